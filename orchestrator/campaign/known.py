@@ -28,7 +28,7 @@ class Known:
 
     @property
     def given(self) -> Ints:
-        """The user's own label, or else the gold one."""
+        """The user's own label or the gold one. Where there are both, they agree."""
         return np.where(self.own >= 0, self.own, self.gold)
 
     @property
@@ -48,11 +48,32 @@ class Known:
 def load_known(settings: Settings, names: Sequence[str], more_own: Path | None = None) -> Known:
     """The labels in `more_own` are added to those of `own_labels`, and overrule them."""
     share = settings.gold.audit_share if settings.gold else 0
-    parts = [split_gold(names, gold, share=share) for gold in _read(settings, settings.gold, names)]
-    taught, audited = np.stack(parts, axis=1)
-    own = _read(settings, settings.own_labels, names)
-    more = _read(settings, FileSection(file=more_own) if more_own else None, names)
-    return Known(taught, audited, np.where(more >= 0, more, own))
+    gold = _read(settings, settings.gold, names)
+    taught, audited = np.stack([split_gold(names, labels, share=share) for labels in gold], axis=1)
+    own = np.full_like(gold, -1)
+    for source in filter(None, (settings.own_labels, more_own and FileSection(file=more_own))):
+        given = _read(settings, source, names)
+        _refuse_contradictions(settings, source.file, names, given, gold)
+        own = np.where(given >= 0, given, own)
+    return Known(taught, audited, own)
+
+
+def _refuse_contradictions(
+    settings: Settings, path: Path, names: Sequence[str], own: Ints, gold: Ints
+) -> None:
+    """Workers are judged by the gold label, so the export must not state another."""
+    clashes = np.argwhere((own >= 0) & (gold >= 0) & (own != gold))
+    if settings.gold is None or not len(clashes):
+        return
+    index, item = clashes[0]
+    question = settings.task.asked[index]
+    about = f" for {question.name!r}" if len(own) > 1 else ""
+    more = f" {len(clashes):,} labels differ in all." if len(clashes) > 1 else ""
+    raise InputError(
+        f"{path}: item {names[item]!r} has the label {question.labels[own[index, item]]!r}{about}, but"
+        f" {settings.gold.file} gives it {question.labels[gold[index, item]]!r}."
+        f" Correct one of the two files.{more}"
+    )
 
 
 def _read(settings: Settings, source: FileSection | None, names: Sequence[str]) -> Ints:

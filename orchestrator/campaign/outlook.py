@@ -1,11 +1,6 @@
-"""Where a campaign is heading: its final cost and time, and what fixed redundancy would have cost.
-
-Work is counted in *levels*: level k holds the number of items that get a (k+1)th answer. One worker
-cannot answer an item twice, so each level needs HITs of its own.
-"""
+"""Where a campaign is heading: its final cost and time, and what fixed redundancy would have cost."""
 
 from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 from sqlmodel import col, select
@@ -14,7 +9,8 @@ from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.situation import Situation
 from orchestrator.campaign.tables import Answer, Assignment, State
 from orchestrator.inference.agreement import krippendorff_alpha
-from orchestrator.inference.answers import Floats, Ints
+from orchestrator.inference.answers import Ints
+from orchestrator.policy.prices import Job, assignments_for, levels_between
 
 _ITEMS_TO_PROJECT = 20
 _RECENT_ASSIGNMENTS = 200
@@ -45,15 +41,6 @@ class Outlook:
     baselines: list[Baseline]
 
 
-def levels_between(have: Ints, want: Ints | int) -> Floats:
-    """The levels that take each item from the answers that it has to those that it should have."""
-    return np.array([np.count_nonzero((have <= k) & (k < want)) for k in range(np.max(want))], dtype=float)
-
-
-def assignments_for(levels: Floats, items_per_hit: int) -> int:
-    return sum(ceil(round(items) / items_per_hit) for items in levels.tolist())
-
-
 def capacity(settings: Settings) -> int:
     """The items that one HIT is bought for."""
     return settings.task.items_per_hit - settings.gold_per_hit
@@ -78,7 +65,7 @@ def outlook_of(situation: Situation) -> Outlook:
         agreement={
             q.name: krippendorff_alpha(evidence.answers(i)) for i, q in enumerate(settings.task.asked)
         },
-        baselines=_baselines(situation, imported, min(needed, most)) if comparable else [],
+        baselines=_baselines(situation, min(needed, most)) if comparable else [],
     )
 
 
@@ -141,14 +128,22 @@ def _seconds_left(situation: Situation, cents_to_come: int, assignments_wanted: 
     return round((due + to_come) * (campaign.ticked_at - min(recent)) / len(recent))
 
 
-def _baselines(situation: Situation, imported: Ints, cost_cents: int) -> list[Baseline]:
-    """The most that any item may get, and the usual three. Items that are not bought for are left out."""
+def job_of(situation: Situation) -> Job:
+    """The campaign's items and prices. Items that it does not buy for are left out."""
     settings, evidence = situation.records.settings, situation.records.evidence
     to_be_bought = situation.buyable & (not State(situation.campaign.state).finished)
-    have = imported[to_be_bought | (evidence.stored > 0)]
-    baselines = []
-    for depth in dict.fromkeys([_deepest(settings), min(3, _deepest(settings))]):
-        fixed = assignments_for(levels_between(have, depth), settings.task.items_per_hit)
-        cents = fixed * settings.assignment_cents
-        baselines.append(Baseline(f"a fixed {depth} per item", cents, cents - cost_cents))
-    return baselines
+    have = _imported(situation)[to_be_bought | (evidence.stored > 0)]
+    return Job(
+        items_having=np.bincount(have).tolist(),
+        assignment_cents=settings.assignment_cents,
+        items_per_hit=settings.task.items_per_hit,
+        gold_per_hit=settings.gold_per_hit,
+        currency=settings.marketplace.fees.currency,
+    )
+
+
+def _baselines(situation: Situation, cost_cents: int) -> list[Baseline]:
+    """The most that any item may get, and the usual three."""
+    job, deepest = job_of(situation), _deepest(situation.records.settings)
+    prices = {depth: job.fixed_cents(depth) or 0 for depth in (deepest, min(3, deepest))}
+    return [Baseline(f"a fixed {n} per item", cents, cents - cost_cents) for n, cents in prices.items()]

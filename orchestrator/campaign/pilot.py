@@ -12,6 +12,7 @@ from orchestrator.campaign.catalog import Catalog
 from orchestrator.campaign.context import Context, PilotGoal
 from orchestrator.campaign.daemon import Daemon, sole_daemon
 from orchestrator.campaign.ledger import available_cents
+from orchestrator.campaign.outlook import job_of
 from orchestrator.campaign.planning import Planner
 from orchestrator.campaign.settings import Settings, load_settings
 from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context
@@ -19,6 +20,7 @@ from orchestrator.campaign.store import open_store
 from orchestrator.campaign.tables import State
 from orchestrator.errors import CrowdtallyError, InputError
 from orchestrator.inference.answers import Answers, Ints
+from orchestrator.policy.prices import Job, assignments_for, levels_between
 from orchestrator.tables.write import write_table
 
 SAMPLE_FILE = "gold-sample.csv"
@@ -34,9 +36,8 @@ class Pilot:
     answers: Answers
     gold: Ints
     max_answers: int
-    campaign_items: int
-    answer_cents: float
-    currency: str
+    job: Job
+    """The whole campaign, for which the settings are priced."""
 
 
 def collect_pilot(
@@ -76,11 +77,9 @@ def plan_pilot(context: Context, target_accuracy: float | None, question: str | 
     available = available_cents(situation.campaign) - keep
 
     def cents_to(depth: int) -> int:
-        lacking = (depth - records.evidence.stored - situation.pending).clip(0)[is_gold & situation.buyable]
-        per_hit = settings.task.items_per_hit
-        return (
-            sum(ceil((lacking > level).sum() / per_hit) for level in range(depth)) * settings.assignment_cents
-        )
+        have = (records.evidence.stored + situation.pending)[is_gold & situation.buyable]
+        levels = levels_between(have, depth)
+        return assignments_for(levels, settings.task.items_per_hit) * settings.assignment_cents
 
     deepest, money = settings.policy.max_answers, settings.money
     least = cents_to(min(_FIRST_DEPTH, deepest))
@@ -110,8 +109,8 @@ def _question_index(settings: Settings, question: str | None) -> int:
 
 def pilot_result(context: Context) -> Pilot:
     assert context.pilot
-    settings, records = context.settings, context.records
-    records.read()
+    records = context.records
+    situation = records.read()
     gold = records.known.gold[context.pilot.question]
     place = np.cumsum(gold >= 0, dtype=np.int32) - 1
     all_answers = records.evidence.answers(context.pilot.question)
@@ -121,14 +120,11 @@ def pilot_result(context: Context) -> Pilot:
     answers = Answers(
         place[kept.item], kept.worker, kept.label, int(place[-1]) + 1, kept.n_workers, kept.n_labels
     )
-    per_hit = settings.task.items_per_hit - settings.gold_per_hit
     return Pilot(
         answers=answers,
         gold=gold[gold >= 0],
         max_answers=min(context.campaign().pilot_depth, int(answers.per_item().max())),
-        campaign_items=len(records.names),
-        answer_cents=settings.assignment_cents / per_hit,
-        currency=settings.marketplace.fees.currency,
+        job=job_of(situation),
     )
 
 

@@ -73,9 +73,9 @@ def status_of(situation: Situation) -> Status:
 
 
 def audit_truth(situation: Situation, question: int) -> Ints:
-    """The audited gold, less any that is still waiting for its first answers."""
+    """The audited gold, less any that is still waiting for its first answers, or was never to get them."""
     records = situation.records
     reached = records.evidence.received >= records.settings.policy.first_answers
     state = State(situation.campaign.state)
     ran_its_course = state.finished and state is not State.STOPPED
-    return np.where(reached | ran_its_course, records.known.audited[question], -1)
+    return np.where(reached | (ran_its_course & ~records.known.is_own), records.known.audited[question], -1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +15,7 @@ from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
     from orchestrator.policy.calibration import Calibration
-    from orchestrator.reports.calibration import Projection
+    from orchestrator.policy.prices import Job
 
 commands = typer.Typer()
 
@@ -62,7 +63,7 @@ def calibrate(
     """Find the method and settings that give the most accuracy for the money."""
     from orchestrator.offline.calibration import FILES, run_search, summary, write_calibration
     from orchestrator.offline.files import prepare_folder
-    from orchestrator.reports.calibration import Projection
+    from orchestrator.policy.prices import Job
 
     if target_accuracy is not None and not 0 < target_accuracy <= 1:
         raise InputError(f"--target-accuracy: give a share such as 0.95, not {target_accuracy:g}")
@@ -94,19 +95,20 @@ def calibrate(
             if as_json:
                 print_json({"sample": str(out / SAMPLE_FILE)})
             return
-        recorded, truth, depth = pilot.answers, pilot.gold, pilot.max_answers
-        projection = Projection(
-            items or pilot.campaign_items, answer_cents or pilot.answer_cents, pilot.currency
-        )
+        recorded, truth, depth, job = pilot.answers, pilot.gold, pilot.max_answers, pilot.job
     elif answers and gold and not campaign:
         table = offline.read_table_of_answers(answers, item_column, worker_column, question, keep_rejected)
         columns = offline.column_names(item=gold_item_column, label=gold_label_column)
         truth = offline.read_labels(gold, table, columns)
         prepare_folder(out, FILES, [answers, gold])
         recorded, depth = table.answers, max_answers or _USUAL_MAX_ANSWERS
-        projection = Projection(items or len(table.items), answer_cents)
+        job = Job([len(table.items)])
     else:
         raise InputError("give either a campaign, or --answers and --gold with their options")
+    if items:
+        job = replace(job, items_having=[items])
+    if answer_cents:
+        job = Job(job.items_having, answer_cents, currency=job.currency)
     with _progress_bar() as advance:
         found = run_search(
             recorded,
@@ -117,10 +119,10 @@ def calibrate(
             seed=seed,
             on_progress=advance,
         )
-    write_calibration(found, projection, out)
+    write_calibration(found, job, out)
     if as_json:
-        print_json(summary(found, projection))
-    _report(found, projection, out, to_stderr=as_json)
+        print_json(summary(found, job))
+    _report(found, job, out, to_stderr=as_json)
 
 
 @contextmanager
@@ -133,7 +135,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: progress.update(bar, completed=done, total=total)
 
 
-def _report(found: "Calibration", projection: "Projection", out: Path, *, to_stderr: bool) -> None:
+def _report(found: "Calibration", job: "Job", out: Path, *, to_stderr: bool) -> None:
     from rich.table import Column, Table
 
     from orchestrator.reports.calibration import HEADER, cells, findings
@@ -146,8 +148,8 @@ def _report(found: "Calibration", projection: "Projection", out: Path, *, to_std
         table.add_row(*cells(row), style="bold" if row is found.choice else None)
     screen = console(stderr=to_stderr)
     screen.print(table)
-    screen.print("A tie leaves an item without a label, which counts as wrong.\n")
-    for name, text in findings(found, projection).items():
+    screen.print("In every row, a tie earns what a coin toss would: half an item between two labels.\n")
+    for name, text in findings(found, job).items():
         screen.print(f"{name}: {text}")
     for warning in found.warnings():
         screen.print(warning, style="yellow")

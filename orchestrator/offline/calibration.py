@@ -15,8 +15,9 @@ from orchestrator.errors import InputError
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.policy.calibration import Calibration, Row, calibrate
 from orchestrator.policy.grid import BASELINE_ANSWERS, Outcomes, is_fixed, search
+from orchestrator.policy.prices import Job
 from orchestrator.policy.settings import Policy
-from orchestrator.reports.calibration import Projection, calibration_report
+from orchestrator.reports.calibration import calibration_report
 from orchestrator.tables.write import replacing, write_table
 
 FILES = ("policy.toml", "grid.csv", "report.html")
@@ -70,7 +71,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def write_calibration(found: Calibration, projection: Projection, out: Path) -> None:
+def write_calibration(found: Calibration, job: Job, out: Path) -> None:
     policy_file, grid_file, report_file = (out / name for name in FILES)
     with replacing(policy_file) as file:
         file.write(f"# Chosen by `crowdtally calibrate`. Held-out accuracy: {found.held_out}.\n".encode())
@@ -78,10 +79,10 @@ def write_calibration(found: Calibration, projection: Projection, out: Path) -> 
     records = [_record(row) | {"chosen": row is found.choice} for row in found.rows]
     write_table(grid_file, {key: [record[key] for record in records] for key in records[0]})
     with replacing(report_file) as file:
-        file.write(calibration_report(found, projection).encode())
+        file.write(calibration_report(found, job).encode())
 
 
-def summary(found: Calibration, projection: Projection) -> dict[str, object]:
+def summary(found: Calibration, job: Job) -> dict[str, object]:
     """What `--json` prints."""
     return {
         "policy": found.choice.policy.in_use(),
@@ -90,9 +91,9 @@ def summary(found: Calibration, projection: Projection) -> dict[str, object]:
         "baseline": _record(found.baseline),
         "max_answers": found.deepest.policy.max_answers,
         "projected": {
-            "items": projection.items,
-            "answers": projection.answers(found.choice),
-            "cents": projection.cents(found.choice),
+            "items": job.items,
+            "answers": round(found.choice.answers_per_item * job.items),
+            "cents": job.campaign_cents(found.choice.answers_per_item),
         },
         "table": [_record(row) for row in found.table],
         "warnings": found.warnings(),

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from orchestrator.inference.answers import Answers, Floats, Ints
+from orchestrator.inference.vote import chance_right
 from orchestrator.policy.decide import Progress, decide
 from orchestrator.policy.replay import Round, first_answers, replay, rounds, shuffled
 from orchestrator.policy.settings import Method, Policy
@@ -19,7 +20,7 @@ _BLOCKS = 200
 """Outcomes are summed over this many random blocks of items, so memory does not grow with the gold."""
 
 Outcomes = dict[Policy, Floats]
-"""For each setting, two rows over the blocks: items labelled right, and answers bought."""
+"""For each setting, two rows over the blocks: items labelled right (a tie in part), and answers bought."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ def _try(orders: Sequence[Answers], gold: Ints, block: Ints, policy: Policy) -> 
     outcomes: Outcomes = {}
     for recorded in orders:
         for setting, end in _endings(policy, recorded).items():
-            sums = [np.bincount(block, values) for values in (end.beliefs.label == gold, end.supply.received)]
+            right = chance_right(end.beliefs.probabilities, gold)
+            sums = [np.bincount(block, values) for values in (right, end.supply.received)]
             outcomes[setting] = outcomes.get(setting, 0) + np.array(sums) / len(orders)
     return outcomes
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
@@ -16,6 +15,7 @@ from orchestrator.inference.answers import Flags, Floats
 from orchestrator.inference.vote import chance_right
 from orchestrator.market.crowds import RecordedCrowd, SimulatedCrowd
 from orchestrator.market.crowds.crowd import Crowd
+from orchestrator.policy.prices import assignments_for, levels_between
 from orchestrator.policy.replay import shuffled
 from orchestrator.rehearsal.sentences import QUESTION, sentences
 from orchestrator.rehearsal.stage import Stage
@@ -139,8 +139,7 @@ def compare(scenario: Scenario, stage: Stage, depths: Sequence[int] = (3, 13)) -
     for depth in depths:
         votes = np.array([[given[:depth].count(label) for label in labels] for given in deepest])
         # As HITs of at most 9 assignments, which is the cheaper way to buy 13.
-        levels = (np.count_nonzero(votes.sum(axis=1) > level) for level in range(depth))
-        assignments = sum(ceil(items / settings.task.items_per_hit) for items in levels)
-        cents = assignments * settings.assignment_cents
+        levels = levels_between(np.zeros_like(truth), votes.sum(axis=1))
+        cents = assignments_for(levels, settings.task.items_per_hit) * settings.assignment_cents
         outcomes.append(outcome(f"fixed {depth}", chance_right(votes, truth), int(votes.sum()), cents))
     return outcomes

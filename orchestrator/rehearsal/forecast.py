@@ -9,7 +9,7 @@ import numpy as np
 from sqlmodel import select
 
 from hit_templates.page import Page
-from orchestrator.campaign.outlook import assignments_for, capacity, levels_between
+from orchestrator.campaign.outlook import capacity
 from orchestrator.campaign.reading import open_records
 from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.shown import guess_seconds
@@ -17,6 +17,7 @@ from orchestrator.campaign.situation import Situation
 from orchestrator.campaign.tables import Assignment, Hit
 from orchestrator.inference.answers import Floats, Ints
 from orchestrator.market.crowds import SimulatedCrowd
+from orchestrator.policy.prices import assignments_for, levels_between
 from orchestrator.rehearsal.miniature import Miniature, shrink
 from orchestrator.rehearsal.stage import Stage, open_stage
 from orchestrator.tables.files import read_items

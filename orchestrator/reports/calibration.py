@@ -1,6 +1,5 @@
 """A calibration in words, as a table and as a page with charts."""
 
-from dataclasses import dataclass
 from typing import get_args
 
 import numpy as np
@@ -12,6 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from orchestrator.money import in_currency
 from orchestrator.policy.calibration import Calibration, Row
 from orchestrator.policy.grid import is_fixed
+from orchestrator.policy.prices import Job
 from orchestrator.policy.settings import Method
 from orchestrator.reports.page import render, svg
 
@@ -19,39 +19,31 @@ HEADER = ("method", "n", "t", "s", "stop", "accuracy", "answers", "improvement",
 _BLUE, _PALE, _GREY, _RED = "#2a66c9", "#b9cdee", "#566072", "#c2410c"
 
 
-@dataclass(frozen=True)
-class Projection:
-    """The whole campaign, supposing that its items are like the gold ones."""
-
-    items: int
-    answer_cents: float | None = None
-    currency: str = "USD"
-
-    def answers(self, row: Row) -> int:
-        return round(row.answers_per_item * self.items)
-
-    def cents(self, row: Row) -> int | None:
-        return None if self.answer_cents is None else round(self.answers(row) * self.answer_cents)
-
-    def text(self, row: Row) -> str:
-        cents = self.cents(row)
-        price = "" if cents is None else f", about {in_currency(cents, self.currency)}"
-        return f"{self.answers(row):,} answers ({row.answers_per_item:.3g} per item){price}"
+def _amount(answers_per_item: float, cents: int | None, job: Job) -> str:
+    price = "" if cents is None else f", about {in_currency(cents, job.currency)}"
+    return f"{round(answers_per_item * job.items):,} answers ({answers_per_item:.3g} per item){price}"
 
 
-def findings(found: Calibration, projection: Projection) -> dict[str, str]:
+def _fixed_vote(row: Row, job: Job) -> str:
+    n, recorded = row.policy.n, row.answers_per_item
+    short = f" on the {recorded:.3g} per item that were recorded" if round(recorded, 1) < n else ""
+    return f"{_amount(n, job.fixed_cents(n), job)}, at {row.accuracy:.1%}{short}"
+
+
+def findings(found: Calibration, job: Job) -> dict[str, str]:
     choice, target = found.choice, found.target_accuracy
     if target is not None:
         rule = f"the cheapest at {target:.1%} or more" if choice.accuracy >= target else "the most accurate"
     else:
         rule = "the cheapest with no errors" if choice.e is None else f"the highest E, {choice.e:.2f}"
+    bought = choice.answers_per_item
     best_fixed = max((row for row in found.rows if is_fixed(row.policy)), key=lambda row: row.accuracy)
     fixed = {row.policy.n: row for row in (found.baseline, best_fixed, found.deepest)}
     return {
         "Choice": f"{choice.policy} ({rule})",
         "Held-out accuracy": str(found.held_out),
-        f"For {projection.items:,} items": projection.text(choice),
-        **{f"Fixed {n}": f"{projection.text(row)}, at {row.accuracy:.1%}" for n, row in fixed.items()},
+        f"For {job.items:,} items": _amount(bought, job.campaign_cents(bought), job),
+        **{f"Fixed {n}": _fixed_vote(row, job) for n, row in fixed.items()},
     }
 
 
@@ -74,11 +66,11 @@ def cells(row: Row) -> list[str]:
     return [policy.method, *setting, f"{row.accuracy:.3f}", f"{row.answers:,.0f}", *ratios]
 
 
-def calibration_report(found: Calibration, projection: Projection) -> str:
+def calibration_report(found: Calibration, job: Job) -> str:
     return render(
         "calibration.html",
         found=found,
-        findings=findings(found, projection),
+        findings=findings(found, job),
         header=HEADER,
         table=[(cells(row), row is found.choice) for row in found.table],
         accuracy_chart=_accuracy_against_cost(found),

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from orchestrator.inference.vote import chance_right
 from orchestrator.policy.calibration import calibrate
 from orchestrator.policy.grid import Grid, fixed, search
 from orchestrator.policy.replay import replay
@@ -64,4 +65,11 @@ def test_each_cell_of_the_grid_is_what_a_replay_of_that_setting_gives():
     assert {policy.stop for policy in grid.settings[::7]} == {"answers", "spammers"}
     for policy, right, bought in list(zip(grid.settings, grid.right, grid.answers, strict=True))[::7]:
         end = replay(policy, grid.orders[0])
-        assert (right.sum(), bought.sum()) == ((end.beliefs.label == truth).sum(), len(end.answers))
+        expected = chance_right(end.beliefs.probabilities, truth).sum(), len(end.answers)
+        assert (right.sum(), bought.sum()) == pytest.approx(expected)
+
+
+def test_a_vote_on_an_even_number_earns_half_of_its_ties():
+    answers = written(*["0011"] * 2, *["0000"] * 2)
+    found = calibrate(search(answers, np.zeros(4, dtype=int), 4, shuffles=1, seed=0))
+    assert (found.deepest.policy, found.deepest.accuracy) == (fixed(4), 0.75)
