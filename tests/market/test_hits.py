@@ -90,6 +90,14 @@ def test_the_same_expiry_twice_is_refused_as_a_repeat(client, clock):
         expire_at(client, hit_id, clock() + DAY)
 
 
+def test_an_expiry_that_was_used_before_still_moves_the_hit(client, clock):
+    hit_id, later = post(client), clock() + DAY
+    for moment in (0, 0, later, 0, later, 0):
+        expire_at(client, hit_id, moment)
+        assert state(client, hit_id)[0] == ("Assignable" if moment else "Reviewable")
+    assert balance(client) == "100.00"
+
+
 def test_a_small_hit_cannot_grow_to_ten_but_a_large_one_can_grow(client):
     small, large = post(client), post(client, MaxAssignments=10)
     with refused("InvalidMaximumAssignmentsIncrease"):

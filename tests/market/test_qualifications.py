@@ -192,3 +192,14 @@ def test_a_grant_is_announced_unless_the_requester_says_not_to(market, client, w
     grant(client, expert, workers[0], SendNotification=False)
     grant(client, expert, workers[1])
     assert notices(market) == [(workers[1], "You were given the qualification expert")]
+
+
+def test_a_test_duration_without_a_test_is_accepted(client):
+    given = {"Name": "seen", "Description": "A mark", "QualificationTypeStatus": "Active"}
+    made = client.create_qualification_type(**given, TestDurationInSeconds=600)["QualificationType"]
+    client.update_qualification_type(
+        QualificationTypeId=made["QualificationTypeId"], TestDurationInSeconds=60
+    )
+    assert made["Name"] == "seen"
+    with refused("UnsupportedOperation", "Test"):
+        client.create_qualification_type(**given, Test="<QuestionForm/>", TestDurationInSeconds=600)

@@ -75,12 +75,20 @@ def create_additional_assignments(call: Call) -> None:
 
 
 def update_expiration(call: Call) -> None:
-    """MTurk makes a token of the HIT and the time, so the same change twice in a day is refused."""
+    """MTurk makes a token of the HIT and the time, and refuses a repeat. Here, only one that changes nothing.
+
+    A time in the past is never a repeat: clients send the same one whenever they mean "now".
+    """
     hit = call.hit()
     if call["ExpireAt"] > call.tx.now + LONGEST_SECONDS:
         raise invalid("ExpireAt may be at most 365 days from now.")
-    date = datetime.fromtimestamp(max(call["ExpireAt"], 0), UTC)
-    call.use_token(call.operation, f"{hit.id}{date:%a %b %d %H:%M:%S UTC %Y}")
+    if call["ExpireAt"] > call.tx.now:
+        date = datetime.fromtimestamp(call["ExpireAt"], UTC)
+        try:
+            call.use_token(call.operation, f"{hit.id}{date:%a %b %d %H:%M:%S UTC %Y}")
+        except RequestError:
+            if hit.expiry(call.tx.now) == call["ExpireAt"]:
+                raise
     hits.set_expiry(call.tx, hit, call["ExpireAt"])
 
 

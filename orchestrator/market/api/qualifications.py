@@ -12,7 +12,8 @@ from orchestrator.market.tables import Json, Qualification, QualificationType
 
 NAME_RESERVED_SECONDS = 48 * 3600
 
-_LEFT_OUT = ("Test", "AnswerKey", "TestDurationInSeconds", "AutoGranted")
+_LEFT_OUT = ("Test", "AnswerKey", "AutoGranted")
+"""TestDurationInSeconds means nothing without a test, and some clients always send it."""
 _DESCRIPTION_LENGTH = 2000
 
 
