@@ -76,3 +76,9 @@ class FeeSchedule(BaseModel):
     def bonus_cents(self, amount_cents: int) -> int:
         """A bonus plus its fee, which carries no surcharge."""
         return self.assignment_cents(amount_cents)
+
+
+NO_FEES = FeeSchedule.model_validate(
+    {"percent": 0, "large_hit_percent": 0, "masters_percent": 0, "minimum": 0}
+)
+"""For a market whose workers are the requester's own team."""

@@ -30,21 +30,27 @@ def invite(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a sign-in link for each worker. A known name gets a new link to the same account."""
-    from orchestrator.market.accounts import add_worker
+    from orchestrator.market.accounts import Traits
     from orchestrator.market.site import invitations
 
-    facts = {"adult": adult or None, "masters": masters or None}
     with open_market(data) as market:
         origin = link_origin(market, url)
-        ids = {name: add_worker(market, name, locale=locale, **facts) for name in names}
-        links = {name: origin + invitations.invite(market, name) for name in ids}
+        links = invitations.invite_all(market, names, Traits(locale, adult or None, masters or None))
     if as_json:
-        print_json({"invitations": [{"name": n, "worker_id": ids[n], "link": links[n]} for n in links]})
+        made = [
+            {"name": each.name, "worker_id": each.worker_id, "link": origin + each.path} for each in links
+        ]
+        print_json({"invitations": made})
         return
     days = invitations.INVITATION_SECONDS // 86_400
     console(stderr=True).print(f"Send each person their own link. It works once, within {days} days.")
-    for name, link in links.items():
-        print(f"{name}\t{link}")
+    if known := [link.name for link in links if not link.is_first]:
+        console(stderr=True).print(
+            f"Invited before: {', '.join(known)}. A new link opens the same account,"
+            " and replaces an unused one."
+        )
+    for link in links:
+        print(f"{link.name}\t{origin}{link.path}")
 
 
 @commands.command(epilog="Example: crowdtally market operator --data market-data")

@@ -1,10 +1,14 @@
 """Refusals. Raising one rolls its transaction back, so a refused call changes nothing."""
 
-from orchestrator.errors import CrowdtallyError
+from orchestrator.errors import CrowdtallyError, InputError
 
 
 class WorkError(CrowdtallyError):
     """A worker may not do this. The text is written for the worker."""
+
+
+class Stale(InputError):
+    """The operator acted on a page or a list that is out of date, perhaps by sending it a second time."""
 
 
 class ApiError(CrowdtallyError):

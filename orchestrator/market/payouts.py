@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from sqlalchemy import ColumnElement, case, func, select
 
 from orchestrator.errors import InputError
+from orchestrator.market.errors import Stale
 from orchestrator.market.market import Market
 from orchestrator.market.recruiting.tables import Participant
 from orchestrator.market.tables import Assignment, AssignmentStatus, Entry, EntryKind, Hit, HitType, Worker
@@ -55,18 +57,26 @@ def record_payouts(market: Market, by_worker: Mapping[str, Payout]) -> dict[str,
     with market.write() as tx:
         for worker_id, payout in by_worker.items():
             worker = _earnings_of(tx, worker_id)
-            if payout.cents and payout.paid_before_cents + payout.cents > worker.paid_cents:
+            if payout.cents and not _is_recorded(tx, worker_id, payout):
                 _record(tx, worker, payout)
                 added[worker_id] = payout.cents
     return added
 
 
+def _is_recorded(tx: Transaction, worker_id: str, payout: Payout) -> bool:
+    """Whether the books have this very payout: the same amount, on top of the same total."""
+    paid = select(Entry.cents).filter_by(worker_id=worker_id, kind=EntryKind.PAYOUT).order_by(Entry.id)
+    totals = accumulate(tx.session.scalars(paid).all(), initial=0)
+    return (payout.paid_before_cents, payout.paid_before_cents + payout.cents) in pairwise(totals)
+
+
 def _record(tx: Transaction, worker: Earnings, payout: Payout) -> None:
     money, cents = tx.settings.fees.money, payout.cents
     if payout.paid_before_cents != worker.paid_cents:
-        raise InputError(
-            f"{worker.name} has been paid {money(worker.paid_cents)} so far, and this list says "
-            f"{money(payout.paid_before_cents)}. Record the payout from a fresh list"
+        raise Stale(
+            f"the payout of {money(cents)} was not recorded: {worker.name} has been paid "
+            f"{money(worker.paid_cents)} so far, and this list says {money(payout.paid_before_cents)}. "
+            "Record it from a fresh list"
         )
     if cents > worker.owed_cents:
         raise InputError(

@@ -10,6 +10,9 @@ TOKEN_SECONDS = 23 * 3600
 LAG_SECONDS = 600
 """How far a listing may trail the truth. Clients have reported up to a minute."""
 
+MARKET_KEY_PREFIX = "CTAK"
+"""How the access key ids that our market issues begin. AWS knows none of them."""
+
 S3_LINK_SECONDS = 7 * 24 * 3600
 """The longest that a presigned link can last."""
 

@@ -118,6 +118,45 @@ def test_a_removed_task_stays_out_until_it_is_allowed_again(market, requester, o
     assert on_offer(market, ann) == {PHISHING["Title"]: 1}
 
 
+def test_release_in_an_old_tab_does_not_undo_a_removal(requester, operator):
+    post(requester, **PHISHING)
+    old_tab = operator.get(QUEUE)
+    assert [press(operator, old_tab, "Remove").status_code for _ in range(2)] == [200, 200]
+    assert "has been removed since" in text(press(operator, old_tab, "Release"))
+    assert state(requester, post(requester, **PHISHING))[0] == "Disposed"
+
+
+def test_remove_in_an_old_tab_does_not_undo_a_release(requester, operator):
+    hit_id = post(requester, **PHISHING)
+    old_tab = operator.get(QUEUE)
+    decide(operator, "Release")
+    assert press(operator, old_tab, "Remove").status_code == 409
+    assert state(requester, hit_id)[0] == "Assignable"
+
+
+@untrained
+def test_a_release_covers_only_the_pages_that_the_operator_saw(site, requester, operator):
+    worker = site.worker()
+    send_report(worker, post(requester, **hit("Animals", "Choose the animal")))
+    old_tab = operator.get(QUEUE)
+    send_report(worker, post(requester, **hit("Animals", "Type your password")))
+    assert "reported again" in text(press(operator, old_tab, "Release"))
+    assert len(entries(operator)) == 1
+    assert press(operator, old_tab, "Remove").status_code == 200
+
+
+def test_the_navigation_counts_waiting_tasks(site, requester, operator):
+    def tab():
+        return soup(operator.get("/operator/payouts")).select_one(f"nav a[href='{QUEUE}']").text
+
+    assert tab() == "Screening"
+    post(requester, **PHISHING)
+    send_report(site.worker(), post(requester, **ORDINARY))
+    assert tab() == "Screening 2"
+    decide(operator, "Release")
+    assert tab() == "Screening 1"
+
+
 @untrained
 @pytest.mark.parametrize("change", ["model", "profile"])
 def test_a_released_page_passes_whatever_else_has_changed(market, keys, ann, change):

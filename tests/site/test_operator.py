@@ -25,13 +25,14 @@ def test_a_new_requester_gets_keys_once_and_can_be_funded(boss, market):
     added = press(boss, boss.get("/operator/requesters"), "Add requester", name="<b>Lab</b>", balance="$10")
     _endpoint, key_id, secret = copyable(added)
     client = in_process(market, accounts.Keys("", key_id, secret))
+    listed = added
     for amount in ("5.50", "-1"):
-        listed = press(boss, added, "Add", amount=amount)
+        listed = press(boss, listed, "Add", amount=amount)
     assert balance(client) == "14.50"
     assert "<b>Lab</b>" in text(listed) and secret not in listed.text
 
     for amount, message in (("0.015", "whole cents"), ("-20", "only $14.50")):
-        assert message in text(press(boss, added, "Add", amount=amount))
+        assert message in text(press(boss, listed, "Add", amount=amount))
     assert balance(client) == "14.50"
 
 
@@ -92,7 +93,7 @@ def test_a_payout_is_recorded_once_and_never_above_what_is_owed(boss, market, re
     requester.approve_assignment(AssignmentId=answer(market, ann, post(requester)))
     listed = boss.get("/operator/payouts")
     assert "is owed $0.05" in text(press(boss, listed, "Record", amount="0.06"))
-    assert [press(boss, listed, "Record", amount="0.02").status_code for _ in range(2)] == [200, 400]
+    assert [press(boss, listed, "Record", amount="0.02").status_code for _ in range(2)] == [200, 409]
     assert payouts.earnings(market, ann).owed_cents == 3
 
     (row,) = csv.DictReader(boss.get("/operator/payouts.csv").content.decode("utf-8-sig").splitlines())

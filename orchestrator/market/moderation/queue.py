@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 
 from orchestrator.market import funds
+from orchestrator.market.market import Market
 from orchestrator.market.moderation.cases import hits_of, waiting_reports
 from orchestrator.market.moderation.describe import describe
 from orchestrator.market.moderation.tables import WAITING, Case, State
@@ -34,6 +35,23 @@ def waiting(tx: Transaction) -> Sequence[str]:
     """The ids of the cases that need a decision. Reported ones come first, as workers can still see them."""
     order = (Case.state == State.HELD, Case.changed_at, Case.id)
     return tx.session.scalars(select(Case.id).where(Case.state.in_(WAITING)).order_by(*order)).all()
+
+
+def count_waiting(market: Market) -> int:
+    with market.read() as tx:
+        return tx.session.execute(select(func.count()).where(Case.state.in_(WAITING))).scalar_one()
+
+
+def version(tx: Transaction, case: Case, *, removing: bool) -> str:
+    """What a decision rests on, which its form sends back.
+
+    Any decision needs the case in the state that the operator saw. A release also needs them to have seen
+    the pages: one that was flagged or reported since may be worse.
+    """
+    state = f"{case.state} {case.changed_at!r}"
+    if removing:
+        return state
+    return f"{state} {case.hit_id} {len({report.hit_id for report in waiting_reports(tx, case)})}"
 
 
 def decided(tx: Transaction) -> Sequence[Case]:

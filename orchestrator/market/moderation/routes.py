@@ -1,12 +1,15 @@
 """The worker's report form, and the operator's queue."""
 
+from functools import partial
+
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 
 from orchestrator.errors import InputError
 from orchestrator.market import work
+from orchestrator.market.errors import Stale
 from orchestrator.market.market import Market
 from orchestrator.market.moderation import cases, queue
-from orchestrator.market.moderation.tables import Case
+from orchestrator.market.moderation.tables import WAITING, Case
 from orchestrator.market.site import auth, web
 from orchestrator.market.site.auth import MemberOrGuest
 from orchestrator.market.site.pages import paged, redirect, render
@@ -57,27 +60,35 @@ def show_queue(request: Request, market: TheMarket) -> Response:
             entries=[queue.entry(tx, case_id) for case_id in page.rows],
             decided=queue.decided(tx),
             settings=market.settings.screening,
-            has_model=market.screener.model is not None,
+            model=market.screener.model,
+            version=partial(queue.version, tx),
         )
 
 
 @router.post("/operator/screening/{case_id:id}/release", dependencies=_OPERATOR)
-def release(market: TheMarket, case_id: str) -> Response:
-    _decide(market, case_id, improper=False)
+def release(market: TheMarket, case_id: str, form: Form) -> Response:
+    _decide(market, case_id, form.get("seen"), improper=False)
     return redirect("/operator/screening?note=released")
 
 
 @router.post("/operator/screening/{case_id:id}/remove", dependencies=_OPERATOR)
-def remove(market: TheMarket, case_id: str) -> Response:
-    _decide(market, case_id, improper=True)
+def remove(market: TheMarket, case_id: str, form: Form) -> Response:
+    _decide(market, case_id, form.get("seen"), improper=True)
     return redirect("/operator/screening?note=removed")
 
 
-def _decide(market: Market, case_id: str, *, improper: bool) -> None:
+def _decide(market: Market, case_id: str, seen: str | None, *, improper: bool) -> None:
     with market.write() as tx:
         case = tx.find(Case, id=case_id)
         if case is None:
             raise HTTPException(404, "The queue has no such entry.")
+        if case.state not in WAITING and case.improper is improper:
+            return  # the same decision, sent twice
+        if seen != queue.version(tx, case, removing=improper):
+            change = "flagged or reported again" if case.state in WAITING else case.state
+            raise Stale(
+                f"the task “{case.title}” has been {change} since that page was loaded. Look at it again"
+            )
         (cases.remove if improper else cases.release)(tx, case)
     market.screener.new_labels.set()
 

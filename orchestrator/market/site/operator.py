@@ -1,4 +1,8 @@
-"""The operator's pages. Every route of this router needs the operator's own sign-in."""
+"""The operator's pages. Every route of this router needs the operator's own sign-in.
+
+A form that would do harm if it were sent twice, or from an old tab, says what its page showed. The change
+is refused as `Stale` if the store says otherwise by then.
+"""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,12 +11,13 @@ from fastapi import Depends, Request, Response
 
 from orchestrator.errors import InputError
 from orchestrator.market import accounts, payouts
+from orchestrator.market.errors import Stale
 from orchestrator.market.market import Market
 from orchestrator.market.payout_file import write_payouts
 from orchestrator.market.site import auth, invitations, overview, web
 from orchestrator.market.site.pages import HEADERS, paged, redirect, render
 from orchestrator.market.site.web import Form, TheMarket
-from orchestrator.money import parse_cents
+from orchestrator.money import NO_FEES, parse_cents
 
 NAMES_AT_ONCE = 1000
 
@@ -33,7 +38,13 @@ def requesters(request: Request, market: TheMarket) -> Response:
 
 @router.post("/requesters")
 def add_requester(request: Request, market: TheMarket, form: Form) -> Response:
-    keys = accounts.add_requester(market, form.get("name", ""), _cents(form.get("balance") or "0"))
+    balance, fees = _cents(form.get("balance") or "0"), NO_FEES if form.get("no_fees") else None
+    return _requesters(request, market, accounts.add_requester(market, form.get("name", ""), balance, fees))
+
+
+@router.post("/requesters/keys")
+def new_keys(request: Request, market: TheMarket, form: Form) -> Response:
+    keys = accounts.replace_keys(market, form.get("name", ""), form.get("seen", ""))
     return _requesters(request, market, keys)
 
 
@@ -41,7 +52,7 @@ def add_requester(request: Request, market: TheMarket, form: Form) -> Response:
 def add_funds(market: TheMarket, form: Form) -> Response:
     amount = form.get("amount", "").strip()
     change = accounts.withdraw_funds if amount.startswith("-") else accounts.add_funds
-    change(market, form.get("name", ""), _cents(amount.removeprefix("-")))
+    change(market, form.get("name", ""), _cents(amount.removeprefix("-")), _seen(form))
     return redirect("/operator/requesters?note=funded")
 
 
@@ -63,17 +74,15 @@ def set_active(market: TheMarket, worker_id: str, form: Form) -> Response:
 
 @router.get("/invitations")
 def list_invitations(request: Request, market: TheMarket) -> Response:
-    return _invitations(request, market, {})
+    return _invitations(request, market, [])
 
 
 @router.post("/invitations")
 def invite(request: Request, market: TheMarket, form: Form) -> Response:
-    names = list(dict.fromkeys(filter(None, map(str.strip, form.get("names", "").splitlines()))))
+    names = [line for line in form.get("names", "").splitlines() if line.strip()]
     if not 0 < len(names) <= NAMES_AT_ONCE:
         raise InputError(f"give from 1 to {NAMES_AT_ONCE:,} names, one on each line")
-    for name in names:  # first, so that a bad name leaves no link made and never shown
-        accounts.add_worker(market, name, locale=form.get("locale"))
-    links = {name: web.public_link(request, invitations.invite(market, name)) for name in names}
+    links = invitations.invite_all(market, names, accounts.Traits(form.get("locale")), _seen(form))
     return _invitations(request, market, links)
 
 
@@ -100,10 +109,15 @@ def download_payouts(market: TheMarket) -> Response:
 
 @router.post("/payouts/{worker_id:id}")
 def record_payout(market: TheMarket, worker_id: str, form: Form) -> Response:
-    """The form says what had been paid when it was drawn, so sending it twice records one payout."""
     payout = payouts.Payout(_cents(form.get("paid", "")), _cents(form.get("amount", "")))
+    if not payout.cents:
+        raise InputError("nothing was recorded, because the amount is zero")
     if not payouts.record_payouts(market, {worker_id: payout}):
-        raise InputError("nothing was recorded: that payout is zero, or is in the books already")
+        raise Stale(
+            f"a payout of {market.settings.fees.money(payout.cents)} to this worker has been recorded since"
+            " that page was loaded, so it was not recorded again. If you have paid it a second time, record"
+            " that on the current page"
+        )
     return redirect("/operator/payouts?note=paid")
 
 
@@ -118,11 +132,17 @@ def _requesters(request: Request, market: Market, keys: accounts.Keys | None) ->
     )
 
 
-def _invitations(request: Request, market: Market, links: dict[str, str]) -> Response:
-    page = paged(request, invitations.for_workers(market))
-    lasts = invitations.INVITATION_SECONDS
+def _invitations(request: Request, market: Market, links: list[invitations.Link]) -> Response:
+    made = invitations.for_workers(market)
     return render(
-        request, "operator/invitations.html", page=page, links=links, lasts=lasts, now=market.clock()
+        request,
+        "operator/invitations.html",
+        page=paged(request, made),
+        newest=made[0].id if made else 0,
+        links=links,
+        origin=web.public_link(request, ""),
+        lasts=invitations.INVITATION_SECONDS,
+        now=market.clock(),
     )
 
 
@@ -131,6 +151,13 @@ def _earners(market: Market) -> list[payouts.Earnings]:
     people = (each for each in payouts.all_earnings(market) if not each.simulated)
     earners = (each for each in people if each.reward_cents or each.bonus_cents or each.waiting)
     return sorted(earners, key=lambda each: not each.owed_cents)
+
+
+def _seen(form: Form) -> int:
+    try:
+        return int(form.get("seen", ""))
+    except ValueError:
+        raise Stale("that form is out of date, so nothing was done") from None
 
 
 def _cents(amount: str) -> int:

@@ -10,6 +10,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from markupsafe import Markup
 
+from orchestrator.market.moderation.queue import count_waiting
 from orchestrator.money import format_cents, in_currency
 from orchestrator.templating import html_templates
 
@@ -43,12 +44,14 @@ def render(
     request: Request, template: str, *, status: int = 200, framed: bool = False, **values: object
 ) -> HTMLResponse:
     """No page can be put in a frame, unless it is `framed`: then the market's own pages can."""
+    market, operator = request.app.state.market, getattr(request.state, "operator", None)
     html = TEMPLATES.get_template(template).render(
         values,
         request=request,
-        currency=request.app.state.market.settings.fees.currency,
+        currency=market.settings.fees.currency,
         visit=getattr(request.state, "visit", None),
-        operator=getattr(request.state, "operator", None),
+        operator=operator,
+        waiting_tasks=count_waiting(market) if operator and status < 500 else 0,
     )
     policy = _POLICY.format(ancestors="'self'" if framed else "'none'")
     return HTMLResponse(html, status, {**HEADERS, "Content-Security-Policy": policy})

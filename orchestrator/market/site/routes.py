@@ -9,7 +9,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from orchestrator.errors import InputError
-from orchestrator.market.errors import WorkError
+from orchestrator.market.errors import Stale, WorkError
 from orchestrator.market.recruiting import operator as recruiting
 from orchestrator.market.recruiting import pages as guest
 from orchestrator.market.recruiting.guests import TurnedAway
@@ -27,6 +27,7 @@ def add_site(app: FastAPI) -> None:
     app.mount("/static", StaticFiles(directory=frames.STATIC))
     for refusal in (HTTPException, InputError, WorkError):
         app.add_exception_handler(refusal, _explain)
+    app.add_exception_handler(Stale, _out_of_date)
     app.add_exception_handler(TurnedAway, guest.apologise)
     app.add_exception_handler(OperationalError, _store_failed)
 
@@ -34,6 +35,15 @@ def add_site(app: FastAPI) -> None:
 def _store_failed(request: Request, error: Exception) -> Response:
     log.error("the store failed: %s", error.__cause__)
     return _explain(request, HTTPException(503, "The market cannot reach its store. Try again in a minute."))
+
+
+def _out_of_date(request: Request, error: Exception) -> Response:
+    """Going back could send the form again, so this links to the page that the form is on."""
+    current = "/".join(request.url.path.split("/")[:3])
+    text = f"{str(error)[:1].upper()}{str(error)[1:]}"
+    return render(
+        request, "message.html", status=409, heading="Nothing was changed", text=text, current=current
+    )
 
 
 def _explain(request: Request, error: Exception) -> Response:
