@@ -1,7 +1,8 @@
-"""The campaign's page, live: read-only, and for this machine alone."""
+"""The campaign's page, live: read-only, and only for someone on this machine who has its link."""
 
 import hashlib
 import os
+import secrets
 import threading
 import time
 from collections.abc import Iterator
@@ -9,11 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
-from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, Response
-from starlette.routing import Route
+from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from orchestrator.campaign.overview import overview
 from orchestrator.campaign.reading import open_records
@@ -25,8 +26,10 @@ from orchestrator.serving import serve_in_thread
 _REST = 4
 """A page is reused for this many times as long as it took to make: the daemon shares this process."""
 
-_PAGE_HEADERS = {"Cache-Control": "no-store", "Content-Security-Policy": "frame-ancestors 'none'"}
-_MEDIA_HEADERS = {  # an SVG file can hold a script
+_UNTRACED = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
+"""Every address holds the key, and an item's picture may come from someone else's server."""
+_PAGE_HEADERS = _UNTRACED | {"Content-Security-Policy": "frame-ancestors 'none'"}
+_MEDIA_HEADERS = _UNTRACED | {  # an SVG file can hold a script
     "Content-Security-Policy": "sandbox",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -35,16 +38,33 @@ _MEDIA_HEADERS = {  # an SVG file can hold a script
 
 @contextmanager
 def serve_dashboard(settings: Settings, port: int = 0) -> Iterator[str]:
-    """Serve a campaign that has begun until the block ends, and yield the address."""
+    """Serve a campaign that has begun until the block ends, and yield its link.
+
+    The link's key is new each time and stored nowhere. It is not swapped for a cookie, since a browser
+    would send that to every other port of 127.0.0.1, where another user may be listening.
+    """
+    key = secrets.token_urlsafe(24)
     with open_records(settings) as records:
         dashboard = _Dashboard(records)
-        app = Starlette(
-            routes=[Route("/", dashboard.page), Route("/media/{key}", dashboard.media)],
-            # A web site could otherwise point its own name at 127.0.0.1, and read this.
-            middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])],
-        )
-        with serve_in_thread(app, port) as url:
-            yield url
+        routes = [Route("/", dashboard.page), Route("/media/{name}", dashboard.media)]
+        app = _behind_key(key, Starlette(routes=[Mount(f"/{key}", routes=routes)]))
+        # A web site could otherwise point its own name at 127.0.0.1, and reach this.
+        with serve_in_thread(TrustedHostMiddleware(app, ["127.0.0.1", "localhost"]), port) as url:
+            yield f"{url}/{key}/"
+
+
+def _behind_key(key: str, app: ASGIApp) -> ASGIApp:
+    """The router alone would compare the key in a time that tells how much of a guess was right."""
+    refusal = PlainTextResponse(
+        "This dashboard needs the whole link that crowdtally printed. Each run prints a new one.", 403
+    )
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        given = scope.get("path", "").removeprefix("/").partition("/")[0]
+        admitted = scope["type"] == "lifespan" or secrets.compare_digest(given.encode(), key.encode())
+        await (app if admitted else refusal)(scope, receive, send)
+
+    return guarded
 
 
 class _Dashboard:
@@ -63,12 +83,12 @@ class _Dashboard:
 
     def media(self, request: Request) -> Response:
         """Only a file that the page has shown can be asked for."""
-        found = self._files.get(request.path_params["key"])
+        found = self._files.get(request.path_params["name"])
         if found is None or not found[0].is_file():
             return Response(status_code=404)
         return FileResponse(found[0], media_type=found[1], headers=_MEDIA_HEADERS)
 
     def _link(self, path: Path, media_type: str) -> str:
-        key = hashlib.sha256(os.fsencode(path)).hexdigest()
-        self._files[key] = path, media_type
-        return f"/media/{key}"
+        name = hashlib.sha256(os.fsencode(path)).hexdigest()
+        self._files[name] = path, media_type
+        return f"media/{name}"

@@ -51,7 +51,8 @@ def load_known(settings: Settings, names: Sequence[str], more_own: Path | None =
     gold = _read(settings, settings.gold, names)
     taught, audited = np.stack([split_gold(names, labels, share=share) for labels in gold], axis=1)
     own = np.full_like(gold, -1)
-    for source in filter(None, (settings.own_labels, more_own and FileSection(file=more_own))):
+    more = FileSection(file=more_own) if more_own else None
+    for source in filter(None, (settings.own_labels, more)):
         given = _read(settings, source, names)
         _refuse_contradictions(settings, source.file, names, given, gold)
         own = np.where(given >= 0, given, own)

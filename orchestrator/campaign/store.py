@@ -1,7 +1,7 @@
 """Opening a campaign's database, and the lock that admits one daemon to it."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.tables import Campaign, Hit, Standing, State
 from orchestrator.database import Database
 from orchestrator.errors import CrowdtallyError, InputError
+from orchestrator.private import keep_private
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _FILE = "campaign.db"
@@ -22,7 +23,7 @@ _DAEMON_LOCK = 0x74616C6C
 
 @contextmanager
 def open_store(settings: Settings) -> Iterator[Database]:
-    location = settings.database or _make_state_folder(settings) / _FILE
+    location = settings.database or _private_file(_make_state_folder(settings))
     try:
         database = Database(location, MIGRATIONS)
     except DBAPIError as error:
@@ -93,6 +94,15 @@ def _make_state_folder(settings: Settings) -> Path:
                 )
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
+
+
+def _private_file(folder: Path) -> Path:
+    """A folder that the user made or unpacked may be open to all, so the database is closed itself."""
+    with suppress(OSError):  # it exists, or opening it will say what is wrong
+        (folder / _FILE).touch(mode=0o600, exist_ok=False)
+    for suffix in ("", "-wal", "-shm"):
+        keep_private(folder / f"{_FILE}{suffix}")
+    return folder / _FILE
 
 
 class DaemonLock(Protocol):

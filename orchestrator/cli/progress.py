@@ -25,6 +25,7 @@ from orchestrator.campaign.status import Status, status_of
 from orchestrator.campaign.tables import State
 from orchestrator.cli.output import console, print_json
 from orchestrator.money import Money, in_currency
+from orchestrator.private import keep_private
 
 _LOGGED = ("state", "item_states", "answers", "open_hits", "spent_cents", "held_cents")
 
@@ -69,6 +70,14 @@ def show_status(situation: Situation, *, as_json: bool) -> None:
 def show_dashboard(settings: Settings, port: int = 0) -> Iterator[None]:
     from orchestrator.campaign.dashboard import serve_dashboard  # its charts are slow to import
 
+    try:
+        is_private = keep_private(sys.stderr.fileno())  # it may be a log file, and the link holds the key
+    except OSError:  # no descriptor, so no file
+        is_private = True
+    if not is_private:
+        console(stderr=True).print("No dashboard: other users could read its link in this log file.")
+        yield
+        return
     with serve_dashboard(settings, port) as url:
         console(stderr=True).print(f"Dashboard: {url}")
         yield

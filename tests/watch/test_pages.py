@@ -1,14 +1,18 @@
 """The dashboard and the report, in Chromium."""
 
 import re
+from contextlib import redirect_stderr
 
 import httpx
 import pytest
+from fastapi import FastAPI, Request
 from playwright.sync_api import expect
 
 from orchestrator.campaign.dashboard import serve_dashboard
 from orchestrator.campaign.store import locked_campaign, open_store
+from orchestrator.cli.progress import show_dashboard
 from orchestrator.reports import campaign_media
+from orchestrator.serving import serve_in_thread
 from tests.setup.support import invoke, picture, recording
 from tests.watch.support import REASON, stored_campaign
 
@@ -109,6 +113,53 @@ def test_the_dashboard_is_read_only_and_answers_only_to_local_names(settings):
         assert client.get("/", headers={"Host": "birds.example"}).status_code == 400
         assert client.post("/").status_code == 405
         assert client.get("/media/birds.toml").status_code == 404
+
+
+def test_nothing_on_the_dashboard_opens_without_this_runs_key(settings):
+    with serve_dashboard(settings) as old:
+        pass
+    with serve_dashboard(settings) as url, httpx.Client(timeout=60, follow_redirects=True) as client:
+        bare = str(httpx.URL(url).join("/"))
+        media = re.search(r"media/\w+", client.get(url.rstrip("/")).text)[0]
+        assert client.get(url + media).headers["Referrer-Policy"] == "no-referrer"
+        for start in (bare, f"{url[:-2]}/", f"{bare}é/", bare + httpx.URL(old).path[1:]):
+            for reply in (client.get(start), client.get(start + media)):
+                assert (reply.status_code, "whole link" in reply.text) == (403, True)
+
+
+def test_the_key_reaches_no_other_server(tmp_path, tab):
+    heard = []
+    app = FastAPI()
+
+    @app.get("/bird.png")
+    def listen(request: Request):
+        heard.append(request.headers)
+
+    with serve_in_thread(app) as elsewhere:
+        settings = stored_campaign(tmp_path, VOTES, columns=lambda _: {"image": f"{elsewhere}/bird.png"})
+        with serve_dashboard(settings) as url:
+            tab.goto(url)
+    assert heard
+    assert not [headers for headers in heard if "referer" in headers or "cookie" in headers]
+
+
+def test_a_log_file_is_made_private_before_it_gets_the_link(settings, tmp_path):
+    log = tmp_path / "run.log"
+    with log.open("w") as file, redirect_stderr(file):
+        log.chmod(0o644)
+        with show_dashboard(settings):
+            assert log.stat().st_mode & 0o777 == 0o600
+    assert "Dashboard: http://127.0.0.1:" in log.read_text()
+
+
+@pytest.mark.parametrize(("found", "left"), [(None, 0o600), (0o644, 0o600), (0o664, 0o660)])
+def test_the_store_is_private_in_a_folder_that_is_not(tmp_path, found, left):
+    (folder := tmp_path / "birds.crowdtally").mkdir(mode=0o755)
+    settings = stored_campaign(tmp_path, VOTES)
+    if found:
+        (folder / "campaign.db").chmod(found)
+    with open_store(settings):
+        assert {file.stat().st_mode & 0o777 for file in folder.glob("campaign.db*")} == {left}
 
 
 def test_accuracy_comes_from_audited_gold_with_its_interval(tmp_path, database_url):

@@ -35,7 +35,7 @@
 
   async function refresh() {
     if (!document.hidden) {
-      const html = await fetch("/").then((reply) => reply.ok && reply.text()).catch(() => false);
+      const html = await fetch(location.href).then((reply) => reply.ok && reply.text()).catch(() => false);
       $("offline").hidden = Boolean(html);
       if (html) update(new DOMParser().parseFromString(html, "text/html"));
     }
