@@ -38,7 +38,7 @@ def publish(
     file: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study's settings.")],
     data: Data = DEFAULT_DATA,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the study and its cost, and stop.")
+        bool, typer.Option("--dry-run", help="Show the study and its likely cost, and stop.")
     ] = False,
     pause_after_pilot: Annotated[
         bool, typer.Option("--pause-after-pilot", help="Wait for `resume`, even if the pilot's pay is fair.")
@@ -55,7 +55,7 @@ def publish(
     settings = read_settings(file, StudySettings)
     with open_market(data) as market:
         with closing(Prolific(market.settings.prolific.api, token_from_environment())) as client:
-            priced = studies.quote(market, client, settings)
+            priced = studies.quote(market, client, settings, dry_run=dry_run)
         out = console(stderr=as_json)
         if dry_run:
             out.print(f"{wording.of_quote(priced)}\n\nThis was a dry run. Nothing was created or published.")

@@ -6,6 +6,10 @@ from orchestrator.market.ids import slot_id
 from orchestrator.market.recruiting.prolific.exposure import spendable_cents
 from orchestrator.market.tables import Assignment, AssignmentStatus, EntryKind, Hit
 from orchestrator.market.transaction import Transaction
+from orchestrator.mturk.xml import answer_xml
+
+ERASED = answer_xml([])
+"""In place of a withdrawn answer. No worker can submit an empty form."""
 
 
 def occupy(tx: Transaction, hit: Hit, worker_id: str, vacant: Assignment | None) -> Assignment:
@@ -36,10 +40,23 @@ def submit(tx: Transaction, assignment: Assignment, answer: str) -> None:
     hit.submitted += 1
     assignment.status = AssignmentStatus.SUBMITTED
     assignment.answer = answer
-    assignment.turn = hit.submitted + hit.reviewed
+    assignment.turn = hit.submitted + hit.reviewed + hit.withdrawn
     assignment.submitted_at = tx.now
     assignment.auto_approval_at = assignment.due_at = tx.now + hit.type.auto_approval_seconds
     _changed(tx, hit, assignment, "AssignmentSubmitted")
+
+
+def withdraw(tx: Transaction, assignment: Assignment) -> None:
+    """Erase a submitted answer. If it was neither read nor reviewed, its slot goes back on offer."""
+    if assignment.read_at is not None or assignment.status != AssignmentStatus.SUBMITTED:
+        assignment.answer = ERASED
+        return
+    hit = assignment.hit
+    hit.submitted -= 1
+    hit.accepted += 1
+    hit.withdrawn += 1
+    assignment.answer = assignment.turn = assignment.submitted_at = assignment.auto_approval_at = None
+    vacate(tx, assignment, "AssignmentReturned")
 
 
 def approve(tx: Transaction, assignment: Assignment, feedback: str | None = None) -> None:

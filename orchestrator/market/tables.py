@@ -67,6 +67,11 @@ class Requester(Base):
     """Set once it recruits from Prolific: its HITs then pay this, and are for its guests alone."""
 
     @property
+    def workers_can_withdraw(self) -> bool:
+        """A study's participants can take back work that they have handed in."""
+        return self.study_reward_cents is not None
+
+    @property
     def available_cents(self) -> int:
         return self.funded_cents - self.charged_cents - self.held_cents
 
@@ -162,6 +167,8 @@ class Hit(Base):
     accepted: Mapped[int]
     submitted: Mapped[int]
     reviewed: Mapped[int]
+    withdrawn: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Submissions that were taken back. Their turns are never used again, so paging skips nothing."""
     status: Mapped[str]
     on_offer: Mapped[bool]
     held_cents: Mapped[int]
@@ -211,6 +218,8 @@ class Assignment(Base):
     approved_at: Mapped[float | None]
     rejected_at: Mapped[float | None]
     answer: Mapped[str | None]
+    read_at: Mapped[float | None]
+    """When the requester first fetched the answer. Kept only for accounts whose workers can withdraw."""
     feedback: Mapped[str | None]
 
     hit: Mapped[Hit] = relationship()

@@ -8,20 +8,23 @@ from collections import Counter
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import httpx
 from botocore.exceptions import ClientError
 from sqlalchemy.exc import OperationalError
 
 from orchestrator.market import work
+from orchestrator.market.assignments import ERASED
 from orchestrator.market.market import Market
-from orchestrator.market.recruiting.prolific import arrivals
+from orchestrator.market.recruiting.prolific import arrivals, shutdown
 from orchestrator.market.recruiting.prolific.bonuses import SETTLING_SECONDS
 from orchestrator.market.recruiting.prolific.client import ProlificError
 from orchestrator.market.recruiting.prolific.recruiter import tend_studies
 from orchestrator.market.recruiting.prolific.turn import LEASE_SECONDS
-from orchestrator.market.recruiting.tables import Study
+from orchestrator.market.recruiting.tables import QUIET, Study
 from orchestrator.market.site import logins
+from orchestrator.market.tables import Assignment
 from orchestrator.money import format_cents
 from tests.campaign.world import Crash, World, crowd
 from tests.faults import simulation
@@ -37,13 +40,16 @@ RATES = {
     "crash after a commit": 0.005,
     "lost reply": 0.02,
     "429": 0.02,
+    "401 with a good token": 0.01,
+    "shutdown": 0.03,
     "no connection": 0.01,
     "5xx before the effect": 0.01,
     "5xx after the effect": 0.01,
     "stall past the lease": 0.01,
     "full disk": 0.001,
     "left unfinished": 0.1,
-    "dropped after the work": 0.1,
+    "timed out after the work": 0.05,
+    "withdrawn after the work": 0.08,
 }
 _WEIGHTS = {
     "pay_bonus": 8,
@@ -91,6 +97,8 @@ class RecruitingRun(simulation.Run):
         self.lab = Lab(
             world.market, in_process(world.market, world.keys), largest_page=self.random.choice([2, 100])
         )
+        self.lab.fake.calculators_vat = self.random.choice([0, 0.2])
+        self.lab.fake.publishing_seconds = self.random.choice([0, 5])
         study = {"pilot": self.random.randint(1, 3), "step": self.random.randint(1, 3)}
         priced = self.lab.quote(**study)
         self.cap_cents = priced.cap_cents
@@ -103,12 +111,14 @@ class RecruitingRun(simulation.Run):
         for process in self.processes:
             market_faults.around_commits(process.database)
         self._present, self._handed_in, self._worker_ids = [], {}, {}
+        self._withdrawing, self._withdrawn = [], []
         self._bonuses = Counter()
         self._stalled = False
 
     def to_the_end(self):
         """The campaign's own books are checked first. Bonuses come after, since the daemon sends none."""
         super().to_the_end()
+        self._withdrawing.clear()
         for submission in self.random.choices(list(self._handed_in.values()), k=4) if self._handed_in else ():
             self._award(submission, self.random.choice([25, 25, 150]))
             self.workers_turn()
@@ -124,6 +134,10 @@ class RecruitingRun(simulation.Run):
             tend_studies(market, self.lab.prolific)
         fake = self.lab.fake
         assert fake.locked_cents <= self.cap_cents, "places and bonuses passed the account's balance"
+        if self.market_faults.strikes("shutdown", 10 if self._status == "PUBLISHING" else 1):
+            self._shut_down()
+        while self._withdrawing and self.random.random() < 0.7:
+            self._withdraw(self._withdrawing.pop())
         for name in [*self.random.sample(self.workers, 2), f"new{len(fake.submissions)}"]:
             if submission := fake.start(name):
                 self._present.append(submission)
@@ -133,10 +147,27 @@ class RecruitingRun(simulation.Run):
         self._present = [each for each in self._present if each.status in LIVE]
         return bool(self._present)
 
+    @property
+    def _status(self):
+        return self.lab.fake.study and self.lab.fake.study["status"]
+
+    def _shut_down(self):
+        """With no further fault, and unless a process that crashed still has the study, it admits nobody."""
+        (study,), struck = self.world.rows(Study), self.market_faults.struck.total()
+        with self._some_process() as market, patch.object(shutdown, "sleep", self.world.clock.advance):
+            shutdown.pause_studies(market, self.lab.prolific)
+            if study.holder is None and self.market_faults.struck.total() == struck:
+                assert self._status in (None, *QUIET), "a study outlived its market"
+
+    def _withdraw(self, submission):
+        if submission.status == "AWAITING REVIEW":
+            self.lab.fake.drop(submission, "RETURNED")
+            self._withdrawn.append(self._handed_in.pop(submission.id))
+
     @contextmanager
     def _some_process(self):
         self.market_faults.dead = False
-        with suppress(Crash, OperationalError, ProlificError):
+        with suppress(Crash, OperationalError, ProlificError, arrivals.Stranger):
             yield self.random.choice(self.processes)
 
     def _tap(self, operation, send):
@@ -148,6 +179,8 @@ class RecruitingRun(simulation.Run):
             raise httpx.ConnectError("connection refused")
         if faults.strikes("429", weight):
             return httpx.Response(429, headers={"Retry-After": "30"})
+        if faults.strikes("401 with a good token", weight):
+            return httpx.Response(401)
         if faults.strikes("5xx before the effect", weight):
             return httpx.Response(503, text="Service unavailable")
         if faults.strikes("lost reply", weight):
@@ -188,12 +221,19 @@ class RecruitingRun(simulation.Run):
             for item in world.items_in(held.question)
         ]
         work.submit(world.market, self._worker_ids[submission.id], held.assignment_id, fields)
-        assert held.assignment_id not in self._handed_in
-        self._handed_in[held.assignment_id], submission.held = submission, held
+        assert held.assignment_id not in [each.held.assignment_id for each in self._handed_in.values()]
+        self._handed_in[submission.id], submission.held = submission, held
         submission.started_at = world.clock() - 240  # the world's long pauses are not their working time
         fake.complete(submission, self.lab.study.code)
-        if self.market_faults.strikes("dropped after the work"):
-            fake.drop(submission, self.random.choice(["RETURNED", "TIMED-OUT"]))
+        if self.market_faults.strikes("timed out after the work"):
+            fake.drop(submission, "TIMED-OUT")
+        elif self.market_faults.strikes("withdrawn after the work"):
+            self._withdrawing.append(submission)
+            if self.random.random() < 0.5:  # at once, and the market looks before the campaign does
+                self._withdraw(self._withdrawing.pop())
+                world.clock.advance(world.market.settings.prolific.poll_seconds)
+                with self._some_process() as market:
+                    tend_studies(market, self.lab.prolific)
 
     def _award(self, submission, cents):
         ids = {"WorkerId": self._worker_ids[submission.id], "AssignmentId": submission.held.assignment_id}
@@ -203,6 +243,18 @@ class RecruitingRun(simulation.Run):
             assert "insufficient funds" in str(error)
         else:
             self._bonuses[submission.id, cents] += 1
+
+    def _count_withdrawn_too_late(self):
+        """Withdrawn work is gone from the market. Of any that the campaign has, the operator was told."""
+        standing = {each.held.assignment_id for each in self._handed_in.values()}
+        late = [row for row in self.world.rows(Assignment) if row.answer and row.id not in standing]
+        assert all(row.answer == ERASED for row in late), "a withdrawn answer is kept"
+        fetched = {row.id for row in late if row.read_at is not None}
+        assert all(f"drop assignment {key}" in self.lab.alerts for key in fetched), (
+            "nobody is told to drop it"
+        )
+        self.market_faults.struck["withdrawn before it was fetched"] += len(self._withdrawn) - len(fetched)
+        return len(late)
 
     def _check_payments(self):
         fake, owed = self.lab.fake, self.lab.status.owed
@@ -214,6 +266,7 @@ class RecruitingRun(simulation.Run):
         bonuses += Counter((debt.submission, debt.cents) for debt in owed if debt.kind == "bonus")
         assert bonuses == self._bonuses, "a bonus is not paid or owed exactly once"
         total = fake.paid_cents + sum(fake.with_fees(debt.cents) for debt in owed)
+        total += PLACE_CENTS * self._count_withdrawn_too_late()
         assert total == self.world.charged_cents() <= self.cap_cents, (
             "the account's charges are not Prolific's"
         )

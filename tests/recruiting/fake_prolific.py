@@ -3,7 +3,8 @@
 Listings are paged and a page past the end is a 404. A listed submission and a read one have different
 field names. Places only go up, and only raising them reopens a study that has ended. A full study pauses
 itself when someone drops out. A bonus is in whole currency units, settles late, and is paid again on every
-repeat.
+repeat. The calculator knows nothing of the workspace's VAT. Screeners raise the minimum rate. Publishing
+can take a while. A good token gets a 401 for what is not its account's.
 """
 
 import json
@@ -75,7 +76,11 @@ class FakeProlific:
     def __init__(self, clock, *, largest_page=100):
         self.clock, self.largest_page = clock, largest_page
         self.fee, self.funds_cents = 1 / 3, 1_000_000
-        self.projects = {"p1": "Labelling"}
+        self.vat = self.calculators_vat = 0.2
+        self.publishing_seconds = 0
+        self.workspaces, self.projects = {"w1": "Bird lab"}, {"p1": "Labelling"}
+        self.foreign = set()
+        """The ids of things that belong to other accounts."""
         self.studies, self.submissions, self.groups, self.orders = {}, {}, {}, {}
         self.calls = Counter()
         self.tap = lambda operation, send: send()
@@ -97,7 +102,10 @@ class FakeProlific:
         try:
             if request.headers.get("authorization") != f"Token {TOKEN}":
                 raise Rejected("Invalid token.", 401)
+            if self.foreign.intersection(ids):
+                raise Rejected("You do not have access.", 401)
             with self._lock:
+                self._go_live()
                 given = json.loads(request.content) if request.content else dict(request.url.params)
                 return httpx.Response(200, json=handler(self, given, *ids))
         except Rejected as error:
@@ -123,8 +131,11 @@ class FakeProlific:
     # Money
 
     def with_fees(self, cents):
+        return sum(self._parts(cents, self.vat).values())
+
+    def _parts(self, cents, vat):
         fee = round(cents * self.fee)
-        return cents + fee + round(fee * 0.2)
+        return {"rewards": cents, "fees": fee, "tax": round(fee * vat)}
 
     @property
     def bonus_cost_cents(self):
@@ -158,6 +169,7 @@ class FakeProlific:
     def start(self, participant):
         """The submission of someone whom the study admits now, or None."""
         with self._lock:
+            self._go_live()
             study = self.study
             if not study or study["status"] != "ACTIVE" or not self._is_eligible(study, participant):
                 return None
@@ -183,6 +195,11 @@ class FakeProlific:
             submission.status = status
             if submission.study["status"] == "AWAITING REVIEW" and not submission.study.get("stopped"):
                 submission.study["status"] = "PAUSED"
+
+    def _go_live(self):
+        for study in self.studies.values():
+            if study["status"] == "PUBLISHING" and study["live_at"] <= self.clock():
+                study["status"] = "ACTIVE"
 
     def _free(self, study):
         return study["total_available_places"] - self.count(study, TAKING)
@@ -228,9 +245,13 @@ class FakeProlific:
             raise Rejected("Not found.", 404)
         return table[key]
 
+    @route("GET", "/users/me/")
+    def read_account(self, _given):
+        return {"id": "u1"}
+
     @route("GET", "/workspaces/")
     def list_workspaces(self, given):
-        return self._page([{"id": "w1", "title": "Bird lab"}], given)
+        return self._page([{"id": key, "title": title} for key, title in self.workspaces.items()], given)
 
     @route("GET", "/workspaces/ID/projects/")
     def list_projects(self, given, _workspace):
@@ -242,13 +263,22 @@ class FakeProlific:
 
     @route("GET", "/reward-recommendations/")
     def read_rates(self, given):
-        return [
-            {"currency": given["currency"], "min_reward_per_hour": 600, "recommended_reward_per_hour": 900}
-        ]
+        least = 1500 if "mandarin" in given.get("screener_ids", "").split(",") else 600
+        rates = {"min_reward_per_hour": least, "recommended_reward_per_hour": least + 300}
+        return [{"currency": given["currency"], **rates}]
 
     @route("POST", "/study-cost-calculator/")
     def calculate(self, given):
-        return {"total_cost": float(self.with_fees(given["reward"]) * given["total_available_places"])}
+        place = sum(self._parts(given["reward"], self.calculators_vat).values())
+        return {"total_cost": float(place * given["total_available_places"])}
+
+    @route("GET", "/studies/ID/cost/")
+    def read_cost(self, given, key):
+        study = self._find(self.studies, key)
+        projected = given.get("is_projected") == "true"
+        places = study["total_available_places"] if projected else self.count(study, ["APPROVED"])
+        parts = self._parts(study["reward"], self.vat).items()
+        return {"rewards": {name: {"amount": cents * places, "currency": "GBP"} for name, cents in parts}}
 
     @route("GET", "/participant-groups/")
     def list_groups(self, given):
@@ -286,6 +316,12 @@ class FakeProlific:
     def read_study(self, _given, key):
         return self._find(self.studies, key)
 
+    @route("DELETE", "/studies/ID/")
+    def delete_study(self, _given, key):
+        if self._find(self.studies, key)["status"] != "UNPUBLISHED":
+            raise Rejected("Only a draft can be deleted.")
+        del self.studies[key]
+
     @route("PATCH", "/studies/ID/")
     def change_study(self, given, key):
         study = self._find(self.studies, key)
@@ -309,6 +345,8 @@ class FakeProlific:
             raise Rejected(f"A study that is {study['status']} cannot {given['action']}.")
         if given["action"] == "PUBLISH":
             self._require_funds(study, study["total_available_places"])
+            if self.publishing_seconds:
+                target, study["live_at"] = "PUBLISHING", self.clock() + self.publishing_seconds
         study.update(status=target, stopped=given["action"] == "STOP")
         self._settle(study)
         return study

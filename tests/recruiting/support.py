@@ -54,6 +54,7 @@ class Lab:
 
     def publish(self, pause_after_pilot=False, **changes):
         self.study = studies.confirm(self.market, self.quote(**changes), pause_after_pilot=pause_after_pilot)
+        self.fake.calls.clear()
         return self
 
     def turn(self, seconds=60):

@@ -48,7 +48,15 @@ def test_a_dry_run_of_the_manuals_study_shows_its_cost_and_changes_nothing(publi
     study = tomllib.loads(re.search(r"```toml\s+(requester = .*?)```", manual, re.DOTALL)[1])
     shown = publish("--dry-run", **study).stdout
     assert "5 places, £7.00" in shown and "at most 71 places" in shown
-    assert (fake.studies, fake.groups, statuses(market)) == ({}, {}, [])
+    assert "an estimate" in shown
+    assert (fake.calls["create_study"], fake.groups, statuses(market)) == (0, {}, [])
+
+
+@pytest.mark.parametrize(("lacking", "message"), [("workspaces", "no workspace"), ("projects", "no project")])
+def test_a_dry_run_names_what_the_prolific_account_lacks(publish, fake, lacking, message):
+    getattr(fake, lacking).clear()
+    with pytest.raises(InputError, match=message):
+        publish("--dry-run")
 
 
 @pytest.mark.parametrize("typed", ["n\n", ""])

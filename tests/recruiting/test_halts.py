@@ -19,7 +19,7 @@ def test_a_study_that_paused_itself_is_started_again(lab, client):
     lab.turn()
     oldest, *_ = lab.take_part("a", "b", "c", approve=False)
     assert lab.turn() == ("AWAITING REVIEW", 3)
-    lab.fake.drop(oldest, "RETURNED")
+    lab.fake.drop(oldest, "REJECTED")
     assert lab.fake.study["status"] == "PAUSED"
     post_hit(client)
     assert lab.turn() == ("ACTIVE", 3)
@@ -140,7 +140,7 @@ def test_a_wish_that_comes_in_the_middle_of_a_turn_opens_no_place(lab, client, w
         set_wish(lab.market, "lab", wish)
         return send()
 
-    lab.publish().once("calculate", meanwhile)
+    lab.publish().once("read_cost", meanwhile)
     post_hit(client, 3)
     assert lab.turn() == ("UNPUBLISHED", 1)
 

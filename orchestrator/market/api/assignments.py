@@ -1,5 +1,7 @@
 """Operations on submitted work: reading, approving, rejecting and bonuses."""
 
+from functools import partial
+
 from sqlalchemy import select
 
 from orchestrator.market import assignments, funds
@@ -18,14 +20,14 @@ _HANDED_IN = select(Assignment).where(Assignment.turn.is_not(None))
 
 def get_assignment(call: Call) -> Json:
     assignment = _handed_in(call)
-    return {"Assignment": views.assignment(assignment), "HIT": views.hit(assignment.hit, call.tx.now)}
+    return {"Assignment": _read(call, assignment), "HIT": views.hit(assignment.hit, call.tx.now)}
 
 
 def list_assignments(call: Call) -> Json:
     query = _HANDED_IN.where(Assignment.hit_id == call.hit().id)
     if statuses := call.get("AssignmentStatuses"):
         query = query.where(Assignment.status.in_(set(statuses)))
-    return page(call, "Assignments", query, Assignment.turn, views.assignment)
+    return page(call, "Assignments", query, Assignment.turn, partial(_read, call))
 
 
 def approve_assignment(call: Call) -> None:
@@ -54,6 +56,7 @@ def send_bonus(call: Call) -> None:
     cents = call.cents("BonusAmount")
     if not cents:
         raise invalid("BonusAmount must be at least 0.01.")
+    _note_read(call, assignment)  # a slot that has earned a bonus must never pass to another worker
     assignments.pay_bonus(call.tx, assignment, cents, call.text("Reason", _REASON_LENGTH, required=True))
 
 
@@ -66,6 +69,16 @@ def list_bonus_payments(call: Call) -> Json:
         paid_for = Assignment.id == call.assignment().id
     query = select(Entry).join(Assignment).where(paid_for, Entry.kind == EntryKind.BONUS)
     return page(call, "BonusPayments", query, Entry.id, views.bonus)
+
+
+def _read(call: Call, assignment: Assignment) -> Json:
+    _note_read(call, assignment)
+    return views.assignment(assignment)
+
+
+def _note_read(call: Call, assignment: Assignment) -> None:
+    if call.requester.workers_can_withdraw and assignment.read_at is None:
+        assignment.read_at = call.tx.now
 
 
 def _handed_in(call: Call) -> Assignment:

@@ -15,12 +15,15 @@ from orchestrator.market.api.operations import OPERATIONS
 from orchestrator.market.api.signature import read_signature
 from orchestrator.market.errors import ApiError, RequestError, unsupported
 from orchestrator.market.market import Market
-from orchestrator.market.tables import Json
+from orchestrator.market.tables import Json, Requester
+from orchestrator.market.transaction import Transaction
 
 BODY_BYTES = 1 << 20
 """Room for the largest question with every character escaped."""
 
 _TARGET_PREFIX = "MTurkRequesterServiceV20170117."
+_READING_ANSWERS = ("GetAssignment", "ListAssignmentsForHIT")
+"""These note what was read, so they need a transaction that can write."""
 
 log = logging.getLogger(__name__)
 
@@ -53,11 +56,19 @@ def _call(market: Market, method: str, path: str, headers: Mapping[str, str], bo
     name = headers.get("x-amz-target", "").removeprefix(_TARGET_PREFIX)
     if method != "POST" or name not in model.service()["operations"]:
         raise ApiError("UnknownOperationException", "X-Amz-Target names no operation of the Requester API.")
-    with market.read() if name.startswith(("Get", "List")) else market.write() as tx:
-        requester = signature.requester(tx)
-        if name not in OPERATIONS:
-            raise unsupported(name)
-        return OPERATIONS[name](Call(tx, requester, name, _parameters(name, body))) or {}
+    if name.startswith(("Get", "List")):
+        with market.read() as tx:
+            requester = signature.requester(tx)
+            if not (name in _READING_ANSWERS and requester.workers_can_withdraw):
+                return _run(tx, requester, name, body)
+    with market.write() as tx:
+        return _run(tx, signature.requester(tx), name, body)
+
+
+def _run(tx: Transaction, requester: Requester, name: str, body: bytes) -> Json:
+    if name not in OPERATIONS:
+        raise unsupported(name)
+    return OPERATIONS[name](Call(tx, requester, name, _parameters(name, body))) or {}
 
 
 def _parameters(operation: str, body: bytes) -> Json:

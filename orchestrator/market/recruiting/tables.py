@@ -42,6 +42,8 @@ class Entrant(Base):
     participant: Mapped[str]
     participant_key: Mapped[str]
     consented_at: Mapped[float]
+    started_at: Mapped[float | None]
+    """When they were given their first HIT."""
     code: Mapped[str | None]
     """Given once they have finished."""
 
@@ -62,6 +64,8 @@ RESUMED = -1
 
 ENDED = ("AWAITING REVIEW", "COMPLETED")
 """Prolific shows a study that is full and one that was stopped alike. Only more places reopen it."""
+QUIET = ("UNPUBLISHED", "PAUSED", *ENDED)
+"""In any other status, such as PUBLISHING, a study admits people or is about to."""
 
 
 class Study(Base):

@@ -22,6 +22,8 @@ TOKEN_VARIABLE = "PROLIFIC_API_TOKEN"
 TIMEOUT_SECONDS = 20
 PAGE_SIZE = 100
 
+_OWN_ACCOUNT = "/users/me/"
+
 Reply = TypeVar("Reply")
 Id = Annotated[str, Field(pattern=r"^[0-9A-Za-z_-]{1,64}$")]
 
@@ -34,11 +36,17 @@ class Refused(ProlificError):
     """Prolific said no, and nothing happened."""
 
 
+class Forbidden(Refused):
+    """The token is good, but its account may not reach this."""
+
+
 class Unavailable(ProlificError):
     """The call was not taken, and for now no other will be."""
 
-    def __init__(self, message: str, retry_seconds: float = 0) -> None:
-        super().__init__(message)
+
+class Throttled(Unavailable):
+    def __init__(self, retry_seconds: float) -> None:
+        super().__init__("Prolific asks for fewer calls")
         self.retry_seconds = retry_seconds
 
 
@@ -101,6 +109,28 @@ class BonusOrder(BaseModel):
     total_amount: float
 
 
+class _Money(BaseModel):
+    amount: float = Field(ge=0)
+
+
+class ProjectedCost(BaseModel):
+    """Of a study's places, if all are taken."""
+
+    rewards: _Money
+    fees: _Money
+    tax: _Money | None = None
+
+    def of_place(self, reward_cents: int) -> float:
+        if not self.rewards.amount:
+            raise ProlificError("Prolific projects no cost for the study, so its price is unknown")
+        total = sum(part.amount for part in (self.rewards, self.fees, self.tax) if part)
+        return total * reward_cents / self.rewards.amount
+
+
+class _StudyCost(BaseModel):
+    rewards: ProjectedCost
+
+
 class _Cost(BaseModel):
     total_cost: float
 
@@ -134,17 +164,24 @@ class Prolific:
     def balance(self, workspace_id: str) -> Balance:
         return _read(Balance, self._call("GET", f"/workspaces/{workspace_id}/balance/"))
 
-    def rates(self, workspace_id: str, currency: str) -> Rates:
+    def rates(self, workspace_id: str, currency: str, screener_ids: Sequence[str]) -> Rates:
+        """Screeners, such as a language or a profession, can raise the minimum."""
         asked = {"workspace_id": workspace_id, "currency": currency}
+        if screener_ids:
+            asked["screener_ids"] = ",".join(screener_ids)
         newest_first = _read(list[Rates], self._call("GET", "/reward-recommendations/", params=asked))
         if not newest_first:
             raise ProlificError(f"Prolific gave no minimum hourly rate for {currency}")
         return newest_first[0]
 
     def cost_cents(self, reward_cents: int, places: int) -> float:
-        """With the fee and VAT."""
+        """With the fee and VAT of the account, which a workspace need not share."""
         asked = {"reward": reward_cents, "total_available_places": places}
         return _read(_Cost, self._call("POST", "/study-cost-calculator/", json=asked)).total_cost
+
+    def projected_cost(self, study_id: str) -> ProjectedCost:
+        reply = self._call("GET", f"/studies/{study_id}/cost/", params={"is_projected": "true"})
+        return _read(_StudyCost, reply).rewards
 
     def groups(self, workspace_id: str) -> list[Named]:
         return self._all(Named, "/participant-groups/", workspace_id=workspace_id)
@@ -163,6 +200,9 @@ class Prolific:
 
     def create_study(self, draft: Json) -> RemoteStudy:
         return _read(RemoteStudy, self._call("POST", "/studies/", json=draft))
+
+    def delete_draft(self, study_id: str) -> None:
+        self._call("DELETE", f"/studies/{study_id}/")
 
     def study(self, study_id: str) -> RemoteStudy:
         return _read(RemoteStudy, self._call("GET", f"/studies/{study_id}/"))
@@ -224,17 +264,32 @@ class Prolific:
             body = None
         if reply.is_success:
             return body
+        if reply.status_code == httpx.codes.UNAUTHORIZED:
+            if path == _OWN_ACCOUNT:
+                raise Unavailable(f"Prolific does not accept the token in {TOKEN_VARIABLE}")
+            self._require_good_token()
         raise self._failure(reply, body)
 
+    def _require_good_token(self) -> None:
+        """Prolific also answers 401 to a good token that asks for something outside its account."""
+        try:
+            self._call("GET", _OWN_ACCOUNT)
+        except Unavailable:
+            raise
+        except ProlificError as error:
+            raise Unavailable(
+                f"Prolific answered 401, and the token could not be checked. {error}"
+            ) from error
+
     def _failure(self, reply: httpx.Response, body: object) -> ProlificError:
-        if reply.status_code == httpx.codes.UNAUTHORIZED:
-            return Unavailable(f"Prolific does not accept the token in {TOKEN_VARIABLE}")
         if reply.status_code == httpx.codes.TOO_MANY_REQUESTS:
             wait = reply.headers.get("retry-after", "")
-            return Unavailable("Prolific asks for fewer calls", int(wait[:6]) if wait.isdecimal() else 0)
+            return Throttled(int(wait[:6]) if wait.isdecimal() else 0)
         problem = body.get("error", body) if isinstance(body, dict) else None
         detail = (problem.get("detail") or problem.get("message")) if isinstance(problem, dict) else None
         text = str(detail or reply.reason_phrase).replace(self._token, "[token]")[:300]
+        if reply.status_code in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+            return Forbidden(f"Prolific does not let this account do that ({reply.status_code}: {text})")
         refused = reply.is_client_error and reply.status_code != httpx.codes.REQUEST_TIMEOUT
         return (Refused if refused else ProlificError)(f"Prolific answered {reply.status_code}: {text}")
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from orchestrator.errors import InputError
 from orchestrator.market.market import Market
 from orchestrator.market.recruiting.prolific.bonuses import SETTLING_SECONDS, UNCONFIRMED
-from orchestrator.market.recruiting.tables import DROPPED, Bonus, BonusState, Study, Submission
+from orchestrator.market.recruiting.tables import DROPPED, Bonus, BonusState, Status, Study, Submission
 from orchestrator.market.tables import Assignment, AssignmentStatus
 from orchestrator.market.transaction import Transaction
 
@@ -32,6 +32,7 @@ def owed(tx: Transaction, study: Study) -> list[Debt]:
         .where(
             Submission.study_id == study.id,
             Submission.status.in_(DROPPED) | Submission.refusal.is_not(None),
+            Submission.status != Status.RETURNED,
             Submission.paid_by_hand_at.is_(None),
             Assignment.status == AssignmentStatus.APPROVED,
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from orchestrator.market.recruiting.tables import Study, Submission
+from orchestrator.market.recruiting.tables import Status, Study, Submission
 from orchestrator.market.tables import Assignment
 from orchestrator.market.transaction import Transaction
 
@@ -25,11 +25,15 @@ class Pay:
 
 
 def measure(tx: Transaction, study: Study) -> Pay:
-    """All who handed in work count, even if they timed out. Where Prolific gave no time, ours stands in."""
+    """All whose work stands count, even if they timed out. Where Prolific gave no time, ours stands in."""
     timed = (
         select(Submission.seconds, Assignment.submitted_at - Assignment.accepted_at)
         .join(Assignment)
-        .where(Submission.study_id == study.id, Assignment.turn.is_not(None))
+        .where(
+            Submission.study_id == study.id,
+            Submission.status != Status.RETURNED,
+            Assignment.turn.is_not(None),
+        )
     )
     times = [max(theirs or ours or 0, 1) for theirs, ours in tx.session.execute(timed)]
     if not times:

@@ -26,11 +26,13 @@ from orchestrator.market.recruiting.prolific import (
 from orchestrator.market.recruiting.prolific.client import (
     Prolific,
     ProlificError,
+    Throttled,
     Unavailable,
     token_from_environment,
 )
+from orchestrator.market.recruiting.prolific.shutdown import pause_studies
 from orchestrator.market.recruiting.prolific.turn import Superseded, Turn
-from orchestrator.market.recruiting.tables import Study, Wish
+from orchestrator.market.recruiting.tables import QUIET, Study, Wish
 
 SWEEP_SECONDS = 600
 """How often every submission is read, to notice what the operator or a latecomer did to an old one."""
@@ -50,23 +52,6 @@ def tend_studies(market: Market, prolific: Prolific) -> None:
         if turn := Turn.claim(market, prolific, study_id):
             with suppress(Superseded):
                 _take(turn)
-
-
-def pause_studies(market: Market, prolific: Prolific) -> None:
-    """Have nobody sent to a market that is going down. The next turn, of any process, undoes it."""
-    with market.write() as tx:
-        idle = select(Study).where(Study.remote_id.is_not(None), Study.holder.is_(None))
-        studies = [study for study in tx.session.scalars(idle) if not exposure.is_over(study)]
-        for study in studies:
-            study.due_at = tx.now
-    for turn in filter(None, (Turn.claim(market, prolific, study.id) for study in studies)):
-        with suppress(Superseded):
-            try:
-                steering.hold_back(turn, turn.prolific.study(turn.remote_id))
-            except ProlificError as error:
-                log.warning("pause %s's study on Prolific's site. %s", turn.study.requester.name, error)
-            with turn.write() as (tx, study):
-                study.holder, study.due_at = None, tx.now
 
 
 @contextmanager
@@ -97,7 +82,7 @@ def _run(market: Market, prolific: Prolific, stop: threading.Event) -> None:
 
 
 def _take(turn: Turn) -> None:
-    asked_wait = 0.0
+    throttled = None
     try:
         if turn.study.remote_id is None and turn.study.wish != Wish.STOPPED:
             draft.create(turn)
@@ -105,8 +90,8 @@ def _take(turn: Turn) -> None:
             _tend(turn)
     except ProlificError as error:
         turn.problems.append(f"{error}.")
-        asked_wait = error.retry_seconds if isinstance(error, Unavailable) else 0
-    _finish(turn, min(asked_wait, _LONGEST_RETRY_AFTER_SECONDS))
+        throttled = error if isinstance(error, Throttled) else None
+    _finish(turn, throttled)
 
 
 def _tend(turn: Turn) -> None:
@@ -147,8 +132,12 @@ def _needs_sweep(turn: Turn, status: str) -> bool:
         return not over and tx.now >= study.swept_at + SWEEP_SECONDS
 
 
-def _finish(turn: Turn, asked_wait: float) -> None:
-    """Back off while calls fail. One failure is nothing to tell anyone; the next turn usually mends it."""
+def _finish(turn: Turn, throttled: Throttled | None) -> None:
+    """Back off while calls fail, but leave a live study waiting only when Prolific asks for fewer calls.
+
+    One failure is nothing to tell anyone; the next turn usually mends it.
+    """
+    asked_wait = min(throttled.retry_seconds, _LONGEST_RETRY_AFTER_SECONDS) if throttled else 0
     with turn.write() as (tx, study):
         study.failures = study.failures + 1 if turn.problems else 0
         if study.failures > 1:
@@ -158,6 +147,6 @@ def _finish(turn: Turn, asked_wait: float) -> None:
         wait = turn.market.settings.prolific.poll_seconds
         if exposure.is_over(study) and not study.failures and not any(submissions.count_expected(tx, study)):
             wait = _LONGEST_WAIT_SECONDS
-        elif study.failures and study.remote_status != "ACTIVE":
+        elif throttled or (study.failures and study.remote_status in (None, *QUIET)):
             wait = min(wait * 2 ** min(study.failures - 1, 10), _LONGEST_WAIT_SECONDS)
         study.holder, study.due_at = None, tx.now + max(wait, asked_wait)

@@ -71,6 +71,8 @@ class StudySettings(BaseModel):
             for group in each.selected_values or ()
         ]
         filters = [each.model_dump(exclude_none=True) for each in self.filters if each.filter_id != blocking]
+        if groups or own:
+            filters.append({"filter_id": blocking, "selected_values": [*groups, *own]})
         return {
             "name": self.title,
             "internal_name": internal_name,
@@ -87,7 +89,7 @@ class StudySettings(BaseModel):
             "completion_codes": [
                 {"code": code, "code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]}
             ],
-            "filters": [*filters, {"filter_id": blocking, "selected_values": [*groups, *own]}],
+            "filters": filters,
             "submissions_config": submissions_config(None),
         }
 

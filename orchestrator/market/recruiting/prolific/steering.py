@@ -1,12 +1,12 @@
 """Bringing the study on Prolific into line with the plan. Each call follows from a fresh read."""
 
-from orchestrator.market.recruiting.prolific.client import Refused, RemoteStudy
+from orchestrator.market.recruiting.prolific import pricing
+from orchestrator.market.recruiting.prolific.client import RemoteStudy
 from orchestrator.market.recruiting.prolific.planning import Plan
 from orchestrator.market.recruiting.prolific.settings import submissions_config
 from orchestrator.market.recruiting.prolific.submissions import count_dropouts
 from orchestrator.market.recruiting.prolific.turn import Turn
 from orchestrator.market.recruiting.tables import ENDED, Wish
-from orchestrator.money import in_currency
 
 _OPENING = {"UNPUBLISHED": "PUBLISH", "PAUSED": "START"}
 
@@ -29,8 +29,8 @@ def admit(turn: Turn, remote: RemoteStudy, plan: Plan) -> None:
             remote.id, {"submissions_config": submissions_config(plan.at_once)}
         )
     raising = plan.places > remote.total_available_places
-    if raising:
-        _require_quoted_price(turn, plan.places)
+    if raising or remote.status == "UNPUBLISHED":
+        pricing.require_confirmed(turn)
     with turn.write() as (_, study):
         if study.wish != Wish.RUNNING:  # the operator has spoken since the plan was made
             return
@@ -43,13 +43,6 @@ def admit(turn: Turn, remote: RemoteStudy, plan: Plan) -> None:
         remote = turn.prolific.transition(remote.id, action)
     if remote.status != turn.study.remote_status:
         _note(turn, remote)
-
-
-def _require_quoted_price(turn: Turn, places: int) -> None:
-    study = turn.study
-    if round(turn.prolific.cost_cents(study.reward_cents, places)) > places * study.place_cents:
-        quoted = in_currency(study.place_cents, study.currency)
-        raise Refused(f"A place now costs more than the {quoted} that you confirmed, so publish a new study")
 
 
 def _note(turn: Turn, remote: RemoteStudy) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -10,15 +11,13 @@ from sqlalchemy import exists, select
 from orchestrator.errors import InputError
 from orchestrator.market.accounts import requester_named
 from orchestrator.market.market import Market
-from orchestrator.market.recruiting.prolific import draft, exposure, pilot, unworked
-from orchestrator.market.recruiting.prolific.client import Named, Prolific
+from orchestrator.market.recruiting.prolific import draft, exposure, pilot, pricing, unworked
+from orchestrator.market.recruiting.prolific.client import Forbidden, Named, Prolific
 from orchestrator.market.recruiting.prolific.settings import StudySettings
 from orchestrator.market.recruiting.tables import RESUMED, Link, Study, Wish
 from orchestrator.market.tables import Requester
 from orchestrator.market.transaction import Transaction
 from orchestrator.money import FeeSchedule, in_currency
-
-_MANY_PLACES = 100
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,8 @@ class Quote:
     recommended_hourly_cents: int
     cap_cents: int
     workspace_cents: int
+    estimated: bool
+    """`place_cents` is from Prolific's calculator, and the workspace's own price may differ."""
 
     @property
     def hourly_cents(self) -> int:
@@ -48,8 +49,11 @@ class Quote:
         return FeeSchedule.model_validate({"percent": percent, "currency": self.currency, **no_extras})
 
 
-def quote(market: Market, prolific: Prolific, settings: StudySettings) -> Quote:
-    """Changes nothing, here or on Prolific. Refuses a study that could not be published."""
+def quote(market: Market, prolific: Prolific, settings: StudySettings, *, dry_run: bool = False) -> Quote:
+    """Refuses a study that could not be published. Leaves nothing behind, here or on Prolific.
+
+    A dry run does not even make the draft from which the exact price is read.
+    """
     if not draft.is_reachable(market):
         raise InputError(
             f"{market.data / 'market.toml'}: public_url: participants need an HTTPS address for this market, "
@@ -60,19 +64,22 @@ def quote(market: Market, prolific: Prolific, settings: StudySettings) -> Quote:
         cap_cents = exposure.unbound_cents(tx, requester)
     workspace, project = _project(prolific, settings.project)
     balance = prolific.balance(workspace.id)
-    rates = prolific.rates(workspace.id, balance.currency_code)
-    # Rounding differs between one place and many, so take the dearer.
-    each = (prolific.cost_cents(settings.reward, places) / places for places in (1, _MANY_PLACES))
+    rates = prolific.rates(workspace.id, balance.currency_code, [each.filter_id for each in settings.filters])
+    if dry_run:
+        place_cents = pricing.estimate(prolific, settings.reward)
+    else:
+        place_cents = pricing.in_project(prolific, settings, project.id, f"{market.settings.public_origin}/")
     priced = Quote(
         settings=settings,
         workspace=workspace,
         project=project,
         currency=balance.currency_code,
-        place_cents=math.ceil(round(max(each), 6)),
+        place_cents=place_cents,
         least_hourly_cents=rates.min_reward_per_hour,
         recommended_hourly_cents=rates.recommended_reward_per_hour,
         cap_cents=cap_cents,
         workspace_cents=math.floor(balance.available_balance),
+        estimated=dry_run,
     )
     _require_fair_and_funded(priced)
     return priced
@@ -140,14 +147,22 @@ def _free_account(tx: Transaction, name: str) -> Requester:
 
 
 def _project(prolific: Prolific, wanted: str | None) -> tuple[Named, Named]:
-    known = [(space, project) for space in prolific.workspaces() for project in prolific.projects(space.id)]
+    workspaces = prolific.workspaces()
+    if not workspaces:
+        raise InputError(
+            "your Prolific account has no workspace. Make one on Prolific's site, with a project and funds"
+        )
+    known: list[tuple[Named, Named]] = []
+    for space in workspaces:
+        with suppress(Forbidden):  # a member need not have the right to see a workspace's projects
+            known += [(space, project) for project in prolific.projects(space.id)]
+    if not known:
+        raise InputError("your Prolific workspaces have no project that you can use. Make one on their site")
     key = (wanted or "").casefold()
     fitting = [pair for pair in known if not key or key in (pair[1].id, (pair[1].name or "").casefold())]
     if len(fitting) != 1:
         choices = "; ".join(f"{project.id} ({space.name} / {project.name})" for space, project in known)
-        raise InputError(
-            f"project: name one of your Prolific projects by its title or id: {choices or 'none'}"
-        )
+        raise InputError(f"project: name one of your Prolific projects by its title or id: {choices}")
     return fitting[0]
 
 

@@ -46,6 +46,7 @@ def record(tx: Transaction, study: Study, remotes: Sequence[RemoteSubmission]) -
         submission.seconds = remote.seconds or submission.seconds
         if remote.status not in (submission.status, *PASSING):
             _move(tx, study, submission, remote.status)
+    _withdraw_returned(tx, study)
 
 
 def count_dropouts(tx: Transaction, study: Study) -> int:
@@ -74,6 +75,28 @@ def _move(tx: Transaction, study: Study, submission: Submission, status: str) ->
             tx, held, "AssignmentReturned" if status == Status.RETURNED else "AssignmentAbandoned"
         )
     alerts.clear(tx, study, f"review {submission.id}")
+
+
+def _withdraw_returned(tx: Transaction, study: Study) -> None:
+    """To return a submission is to withdraw from the study, even after the work was handed in."""
+    returned = (
+        select(Submission, Assignment)
+        .join(Assignment)
+        .where(
+            Submission.study_id == study.id,
+            Submission.status == Status.RETURNED,
+            Assignment.answer != assignments.ERASED,
+        )
+    )
+    for submission, assignment in tx.session.execute(returned).all():
+        if assignment.read_at is not None:
+            text = (
+                f"Participant {submission.prolific_id} withdrew by returning submission {submission.id}, and "
+                f"is not to be paid. {study.requester.name} had already fetched the answers, so they must "
+                f"drop assignment {assignment.id} (worker {assignment.worker_id}) from their results."
+            )
+            alerts.tell(tx, study, f"withdrawn {submission.id}", text)
+        assignments.withdraw(tx, assignment)
 
 
 def _forget(market: Market, ids: Collection[str]) -> None:

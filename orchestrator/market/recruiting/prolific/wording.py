@@ -9,6 +9,7 @@ from orchestrator.money import in_currency
 
 def of_quote(priced: Quote) -> str:
     settings, money = priced.settings, partial(in_currency, currency=priced.currency)
+    caution = " (an estimate: publishing shows your workspace's own price first)" if priced.estimated else ""
     lines = {
         "Study": settings.title,
         "Description": " ".join(settings.description.split()),
@@ -20,7 +21,7 @@ def of_quote(priced: Quote) -> str:
             f"{money(priced.hourly_cents)}. Prolific's minimum is {money(priced.least_hourly_cents)}, "
             f"and it recommends {money(priced.recommended_hourly_cents)}"
         ),
-        "One place": f"{money(priced.place_cents)} with Prolific's fee and VAT",
+        "One place": f"{money(priced.place_cents)} with Prolific's fee and VAT{caution}",
         "Pilot": f"{settings.pilot} places, {money(settings.pilot * priced.place_cents)}",
         "Hard cap": (
             f"{money(priced.cap_cents)}, the balance of {settings.requester}: "
@@ -36,6 +37,7 @@ def quote_fields(priced: Quote) -> dict[str, object]:
         "study": priced.settings.model_dump(mode="json"),
         "project_id": priced.project.id,
         "currency": priced.currency,
+        "estimated": priced.estimated,
         **{name: getattr(priced, name) for name in amounts},
         "fees": priced.fees.model_dump(mode="json"),
     }
