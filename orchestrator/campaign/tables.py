@@ -83,6 +83,7 @@ class Campaign(Row, table=True):
     budget_cents: int = Field(sa_type=BigInteger)
     held_cents: int = Field(default=0, sa_type=BigInteger)
     spent_cents: int = Field(default=0, sa_type=BigInteger)
+    owed_cents: int = Field(default=0, sa_type=BigInteger)  # wages that a restored marketplace has lost
     reservations: int = 0  # a plan made before the latest reservation is stale
     progress: list[Any] = Field(default_factory=list, sa_type=JSON)  # the policy's, for each question
     pilot_depth: int = 0
@@ -162,6 +163,14 @@ class Intent(Row, table=True):
     created_at: float = Field(sa_type=Double)
     first_sent_at: float = Field(default=0, sa_type=Double)
     last_sent_at: float = Field(default=0, sa_type=Double)
+
+
+class Turn(Row, table=True):
+    """One tick's right to buy, which only one copy of this store can win; see `turns`."""
+
+    id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    claim: str  # random, so it tells this store's claim from a copy's
+    won: bool = False
 
 
 class Assignment(Row, table=True):
