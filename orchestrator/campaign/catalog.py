@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,15 @@ from selectolax.lexbor import LexborHTMLParser
 from hit_templates.page import Page, Slot
 from orchestrator.campaign.settings import Settings
 from orchestrator.errors import InputError
-from orchestrator.mturk.uploads import MAX_MEDIA_BYTES, MEDIA_TYPES
+from orchestrator.media.clean import (
+    Media,
+    UnusableMedia,
+    clean,
+    clean_address,
+    is_inline,
+    read_media,
+    real_ending,
+)
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 from orchestrator.tables.files import read_items
 from orchestrator.tables.read import Table
@@ -26,10 +34,33 @@ _NUMBERING_BYTES = 16  # an item's markup grows a little with its position on th
 class MediaFile:
     path: Path
     digest: str
+    """Of the file as it was on disk when the campaign started."""
+    ending: str
+    fault: str = ""
+    """Why workers could not be shown it."""
 
     def key(self, uid: str) -> str:
         """Its name once uploaded: unguessable, and silent about the file's own name."""
-        return _sign(uid, self.digest) + self.path.suffix.lower()
+        # Without the prefix, this is the name under which 0.1.0 uploaded the file with its metadata.
+        return f"{_sign(uid, f'clean:{self.digest}')}.{self.ending}"
+
+    def read(self) -> Media:
+        """What workers get: never the metadata, and never other content than was checked."""
+        content = read_media(self.path)
+        if hashlib.sha256(content).hexdigest() != self.digest:
+            raise InputError(
+                f"{self.path} has changed since `run` started. Put the file back or, if no worker has seen"
+                " it yet, start `run` again to use the new one."
+            )
+        return clean(self.path, content)
+
+
+@dataclass(frozen=True, slots=True)
+class _Inline:
+    """A `data:` address without its metadata."""
+
+    address: str
+    fault: str = ""
 
 
 def slot_key(uid: str, item: str) -> str:
@@ -41,7 +72,7 @@ class Catalog:
     """Items by name. `link` gives a file's address as the pages will have it, to measure them by.
 
     One made from the `stored` items is not checked. It reads answers, even with media missing, but cannot
-    plan HITs.
+    plan HITs. `where` names a row in messages, if the user knows it by another file than the items file.
     """
 
     def __init__(
@@ -50,9 +81,11 @@ class Catalog:
         link: Callable[[MediaFile], str] = lambda file: file.key(""),
         *,
         stored: Table | None = None,
+        where: Callable[[int], str] | None = None,
     ) -> None:
         self._settings, self.checked = settings, stored is None
         self.table = stored or read_items(settings.items.file, columns=settings.items.columns)
+        self._where = where or self.table.where
         self.rows = {name: row for row, name in enumerate(self.table.columns["item"])}
         self.page = Page(settings.task, self.table.columns, settings.path.parent)
         if settings.task.items_per_hit > (self.page.max_slots or settings.task.items_per_hit):
@@ -62,7 +95,23 @@ class Catalog:
     @property
     def media(self) -> list[MediaFile]:
         """The local files that pages show."""
-        return [*self._example_media.values(), *self._media.values()]
+        return [file for file in (*self._example_media.values(), *self._media.values()) if not file.fault]
+
+    @cached_property
+    def faults(self) -> dict[str, str]:
+        """The items whose media workers could not be shown, each with a message that says why."""
+        bad = {value: file.fault for value, file in self._media.items() if file.fault}
+        bad |= {value: found.fault for value, found in self._inline.items() if found.fault}
+        return {
+            self.table.columns["item"][row]: f"{self._where(row)}: {bad[value]}"
+            for row, value in self._media_cells()
+            if value in bad
+        }
+
+    def refuse_faults(self, spared: Container[str] = ()) -> None:
+        if faults := [fault for name, fault in self.faults.items() if name not in spared]:
+            more = f" (and {len(faults) - 1:,} more items have such a file)" if len(faults) > 1 else ""
+            raise InputError(faults[0] + more)
 
     def columns(self, name: str) -> dict[str, str]:
         """The user's own columns."""
@@ -78,8 +127,13 @@ class Catalog:
         return self._sizes[self.rows[name]]
 
     def html(self, uid: str, names: Sequence[str], link: Callable[[MediaFile], str]) -> str:
-        slots = [Slot(slot_key(uid, name), self._shown(name, link)) for name in names]
-        return self.page.render(slots, {value: link(media) for value, media in self._example_media.items()})
+        slots = [Slot(slot_key(uid, name), self._cleaned(self._shown(name, link))) for name in names]
+        examples = {value: link(media) for value, media in self._example_media.items()}
+        return self.page.render(slots, examples | self._example_inline)
+
+    def _cleaned(self, shown: Mapping[str, str]) -> Mapping[str, str]:
+        inline = (key for key in self.page.media_columns if shown[key] in self._inline)
+        return {**shown, **{key: self._inline[shown[key]].address for key in inline}}
 
     def _shown(self, name: str, link: Callable[[MediaFile], str]) -> Mapping[str, str]:
         shown = {key: self.table.columns[key][self.rows[name]] for key in self.page.shown_columns}
@@ -90,16 +144,36 @@ class Catalog:
     def _example_media(self) -> dict[str, MediaFile]:
         path = self._settings.path
         where = f"{path}: task.examples"
-        return {value: _read_media(path.parent / value, where) for value in self.page.example_media}
+        found = {value: _media_file(path.parent / value, where) for value in self.page.example_media}
+        self._refuse_examples(found.values())
+        return found
+
+    @cached_property
+    def _example_inline(self) -> dict[str, str]:
+        sources = (s for example in self._settings.task.examples for s in (example.image, example.audio))
+        found = {source: _inline(source) for source in sources if is_inline(source)}
+        self._refuse_examples(found.values())
+        return {source: inline.address for source, inline in found.items()}
+
+    def _refuse_examples(self, examples: Iterable[MediaFile | _Inline]) -> None:
+        if fault := next((example.fault for example in examples if example.fault), None):
+            raise InputError(f"{self._settings.path}: task.examples: {fault}")
 
     @cached_property
     def _media(self) -> dict[str, MediaFile]:
         found: dict[str, MediaFile] = {}
-        for key in sorted(self.page.media_columns):
-            for row, value in enumerate(self.table.columns[key]):
-                if value not in found and (path := local_file(self.table.path.parent, value)):
-                    found[value] = _read_media(path, self.table.where(row))
+        for row, value in self._media_cells():
+            if value not in found and (path := local_file(self.table.path.parent, value)):
+                found[value] = _media_file(path, self._where(row))
         return found
+
+    @cached_property
+    def _inline(self) -> dict[str, _Inline]:
+        return {value: _inline(value) for _, value in self._media_cells() if is_inline(value)}
+
+    def _media_cells(self) -> Iterator[tuple[int, str]]:
+        for key in sorted(self.page.media_columns):
+            yield from enumerate(self.table.columns[key])
 
     def _refuse_local_sources(self) -> None:
         """A path that a template puts together would show in a preview, and give workers only its name."""
@@ -122,11 +196,11 @@ class Catalog:
         alone = []
         for name, row in self.rows.items():
             if not any(value.strip() for value in self._shown(name, link).values()):
-                raise InputError(f"{self.table.where(row)}: item {name!r} has nothing to show")
+                raise InputError(f"{self._where(row)}: item {name!r} has nothing to show")
             alone.append(page_bytes(name))
             if alone[-1] > QUESTION_BYTES:
                 raise InputError(
-                    f"{self.table.where(row)}: item {name!r} makes a question of {alone[-1]:,} bytes,"
+                    f"{self._where(row)}: item {name!r} makes a question of {alone[-1]:,} bytes,"
                     f" and the limit is {QUESTION_BYTES:,}"
                 )
         per_hit = min(self._settings.task.items_per_hit, len(alone))
@@ -155,12 +229,22 @@ def local_file(folder: Path, address: str) -> Path | None:
     return folder / address.replace("\\", "/")
 
 
-def _read_media(path: Path, where: str) -> MediaFile:
-    if path.suffix.lower().removeprefix(".") not in MEDIA_TYPES:
-        raise InputError(f"{where}: {path} is not one of {', '.join(MEDIA_TYPES)}")
+def _media_file(path: Path, where: str) -> MediaFile:
     if not path.is_file():
         raise InputError(f"{where}: there is no file {path}")
-    if not 0 < (size := path.stat().st_size) <= MAX_MEDIA_BYTES:
-        raise InputError(f"{where}: {path} has {size:,} bytes, and a file may have 1 to {MAX_MEDIA_BYTES:,}")
-    with path.open("rb") as file:
-        return MediaFile(path, hashlib.file_digest(file, "sha256").hexdigest())
+    try:
+        content = read_media(path)
+    except UnusableMedia as error:
+        raise InputError(f"{where}: {error}") from error
+    digest = hashlib.sha256(content).hexdigest()
+    try:
+        return MediaFile(path, digest, real_ending(path, content))
+    except UnusableMedia as error:
+        return MediaFile(path, digest, path.suffix[1:].lower(), str(error))
+
+
+def _inline(address: str) -> _Inline:
+    try:
+        return _Inline(clean_address(address))
+    except UnusableMedia as error:
+        return _Inline("data:,", str(error))

@@ -12,7 +12,7 @@ from pathlib import Path
 from starlette.applications import Starlette
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -20,6 +20,7 @@ from orchestrator.campaign.overview import overview
 from orchestrator.campaign.reading import open_records
 from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.situation import Records
+from orchestrator.media.clean import UnusableMedia, clean
 from orchestrator.reports.campaign import campaign_page
 from orchestrator.serving import serve_in_thread
 
@@ -72,7 +73,7 @@ class _Dashboard:
         self._records = records
         self._turn = threading.Lock()  # `records` serves one thread at a time
         self._html, self._fresh_until = "", 0.0
-        self._files: dict[str, tuple[Path, str]] = {}
+        self._files: dict[str, Path] = {}
 
     def page(self, _request: Request) -> Response:
         with self._turn:
@@ -84,11 +85,15 @@ class _Dashboard:
     def media(self, request: Request) -> Response:
         """Only a file that the page has shown can be asked for."""
         found = self._files.get(request.path_params["name"])
-        if found is None or not found[0].is_file():
+        if found is None:
             return Response(status_code=404)
-        return FileResponse(found[0], media_type=found[1], headers=_MEDIA_HEADERS)
+        try:
+            media = clean(found)
+        except UnusableMedia:
+            return Response(status_code=404)
+        return Response(media.content, media_type=media.type, headers=_MEDIA_HEADERS)
 
-    def _link(self, path: Path, media_type: str) -> str:
+    def _link(self, path: Path) -> str:
         name = hashlib.sha256(os.fsencode(path)).hexdigest()
-        self._files[name] = path, media_type
+        self._files[name] = path
         return f"media/{name}"

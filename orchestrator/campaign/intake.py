@@ -5,16 +5,16 @@ import secrets
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import delete, func, insert, update
+from sqlalchemy import delete, insert, update
 from sqlmodel import Session, col, select
 
 from hit_templates.page import Page
-from orchestrator.campaign import intents
+from orchestrator.campaign import intents, log
 from orchestrator.campaign.answers import import_answers
 from orchestrator.campaign.catalog import Catalog
 from orchestrator.campaign.ledger import Ledger
 from orchestrator.campaign.settings import Settings
-from orchestrator.campaign.store import has_posted
+from orchestrator.campaign.store import has_posted, standing_of
 from orchestrator.campaign.tables import Answer, Campaign, Hit, Item, Row, Standing, State
 from orchestrator.errors import InputError
 
@@ -34,12 +34,12 @@ def take_in(
     if settings.budget < (committed := campaign.spent_cents + campaign.held_cents):
         raise InputError(f"{settings.path}: budget: {settings.money(committed)} is already spent or held")
     campaign.budget_cents = settings.budget
+    session.execute(update(Standing).values(pack_limit=None))
+    session.execute(update(Standing).where(col(Standing.closed) == "refused").values(closed=None))
     if _take_items(session, catalog):
         campaign.progress, campaign.unquoted = [], True
         if not State(campaign.state).halted:
             campaign.state = State.NEW
-    session.execute(update(Standing).values(pack_limit=None))
-    session.execute(update(Standing).where(col(Standing.closed) == "refused").values(closed=None))
     if campaign.terms != (terms := _terms(settings)):
         # A HIT keeps the terms that it was posted with, so under new ones its item goes on in a further HIT.
         campaign.terms, campaign.unquoted = terms, True
@@ -114,7 +114,8 @@ def _questions(settings: Settings) -> list[dict[str, Any]]:
 
 def _take_items(session: Session, catalog: Catalog) -> bool:
     """Says whether there are more items than before."""
-    before = session.exec(select(func.count()).select_from(Item)).one()
+    before = session.exec(select(Item.name)).all()
+    catalog.refuse_faults(spared=set(before))
     seen = _seen_items(session)
     # Those past the last that anyone has seen are taken afresh, so an addition can be taken back.
     session.execute(delete(Standing).where(col(Standing.item_id) > max(seen, default=-1)))
@@ -142,7 +143,15 @@ def _take_items(session: Session, catalog: Catalog) -> bool:
     for start in range(0, len(new), _BATCH):
         batch = enumerate(new[start : start + _BATCH], len(stored) + start)
         session.execute(insert(Item), [_row(catalog, item_id, name) for item_id, name in batch])
-    return len(catalog.rows) > before
+    _set_aside_faults(session, catalog)
+    return len(catalog.rows) > len(before)
+
+
+def _set_aside_faults(session: Session, catalog: Catalog) -> None:
+    """An item that a campaign under way already had ends if its media is unusable, and the others go on."""
+    for name, fault in catalog.faults.items():
+        standing_of(session, session.exec(select(Item.id).where(Item.name == name)).one()).closed = "refused"
+        log.warn("refused", items=[name], error=fault)
 
 
 def _row(catalog: Catalog, item_id: int, name: str) -> dict[str, Any]:

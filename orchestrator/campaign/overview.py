@@ -15,15 +15,16 @@ from hit_templates.page import Page
 from orchestrator.campaign import headlines
 from orchestrator.campaign.export import workers_table
 from orchestrator.campaign.outlook import Outlook, outlook_of
-from orchestrator.campaign.shown import Part, media_type, parts_of
+from orchestrator.campaign.shown import Part, parts_of
 from orchestrator.campaign.situation import Situation
 from orchestrator.campaign.status import Status, status_of
 from orchestrator.campaign.tables import Entry, Intent, Item, Outcome, State
+from orchestrator.media.clean import UnusableMedia, clean_address
 from orchestrator.money import Money
 from orchestrator.reports.campaign import CampaignView, DoubtfulItem, Extras, Shown, Tile, WorkerRow
 
-Link = Callable[[Path, str], str | None]
-"""Gives the page's address for a local file of some media type, or None to leave it out."""
+Link = Callable[[Path], str | None]
+"""Gives the page's address for a local file, or None to leave it out."""
 
 _DOUBTFUL_ITEMS = 12
 _COMMONEST = 8
@@ -170,11 +171,14 @@ def _votes(situation: Situation, item: int) -> dict[str, dict[str, int]]:
 
 
 def _shown(part: Part, link: Link) -> Shown:
-    if part.file is None:
+    if part.kind == "text":
         return Shown(part.kind, part.value)
-    if not part.file.is_file():
+    if part.file and not part.file.is_file():
         return Shown("absent", f"{part.value} is no longer there.")
-    address = link(part.file, media_type(part.file.name))
+    try:
+        address = link(part.file) if part.file else clean_address(part.value)
+    except UnusableMedia as error:
+        return Shown("absent", f"{part.value[:80]} cannot be shown: {error.reason}.")
     return Shown(part.kind, address) if address else Shown("absent", f"{part.value} is too large to include.")
 
 

@@ -9,6 +9,7 @@ from orchestrator.campaign.context import Context
 from orchestrator.campaign.exclusion import exclusion_id, fence
 from orchestrator.campaign.requirements import lacking
 from orchestrator.campaign.tables import Hit, Intent, Upload
+from orchestrator.errors import InputError
 from orchestrator.mturk.protocol import NewHit, NotReached, Refused
 from orchestrator.mturk.xml import html_question
 
@@ -49,14 +50,14 @@ def _subscribe(context: Context, request: NewHit, *, own_type: bool) -> None:
 def upload(context: Context, files: Iterable[MediaFile]) -> None:
     """Send the files that have not been sent."""
     bucket = context.settings.marketplace.media_bucket or ""
-    paths = {file.key(context.records.uid): file.path for file in files}
+    by_key = {file.key(context.records.uid): file for file in files}
     with context.database.read() as session:
-        missing = [key for key in paths if session.get(Upload, (key, bucket)) is None]
+        missing = [key for key in by_key if session.get(Upload, (key, bucket)) is None]
     for key in missing:
         try:
-            content = paths[key].read_bytes()
-        except OSError as error:
-            raise NotReached(f"{paths[key]}: {error.strerror}") from error
+            content = by_key[key].read().content
+        except InputError as error:
+            raise NotReached(str(error)) from error
         context.services.media.upload(key, content)
     if missing:
         with context.database.write() as session:

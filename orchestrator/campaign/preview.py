@@ -1,14 +1,12 @@
 """The page that workers will get, as one file that needs no server."""
 
-import base64
 import random
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from orchestrator.campaign.catalog import Catalog, MediaFile
+from orchestrator.campaign.catalog import Catalog
 from orchestrator.campaign.settings import Settings
-from orchestrator.campaign.shown import media_type
 from orchestrator.errors import InputError
 
 _SENDS_NOTHING = """<script>addEventListener("submit", (event) => {
@@ -18,12 +16,13 @@ event.preventDefault(); alert("This is a preview, so nothing is sent."); });</sc
 def preview_page(settings: Settings, chosen: Sequence[str] = ()) -> str:
     """One HIT, of the chosen items or of random ones, with local media inside it."""
     catalog = Catalog(settings)
+    catalog.refuse_faults()
     if unknown := [name for name in chosen if name not in catalog.rows]:
         raise InputError(f"--item: {catalog.table.path} has no item {unknown[0]!r}")
     if len(chosen := list(dict.fromkeys(chosen))) > settings.task.items_per_hit:
         raise InputError(f"--item: a HIT of this campaign holds {settings.task.items_per_hit} at most")
     names = chosen or _one_hit(catalog, settings.task.items_per_hit)
-    return catalog.html(secrets.token_hex(6), names, _inline) + _SENDS_NOTHING
+    return catalog.html(secrets.token_hex(6), names, lambda file: file.read().address) + _SENDS_NOTHING
 
 
 def write_page(settings: Settings, path: Path, html: str) -> None:
@@ -43,7 +42,3 @@ def _one_hit(catalog: Catalog, size: int) -> list[str]:
             names.append(name)
             room -= catalog.size(name)
     return names
-
-
-def _inline(file: MediaFile) -> str:
-    return f"data:{media_type(file.path.name)};base64,{base64.b64encode(file.path.read_bytes()).decode()}"

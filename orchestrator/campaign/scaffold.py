@@ -96,7 +96,9 @@ def write_campaign(path: Path, source: Source, wishes: Wishes) -> Terms:
             written.enter_context(_new_file(source.file, ""))
             write_table(source.file, source.to_write)
         settings = load_settings(path)
-        load_known(settings, list(Catalog(settings).rows))
+        catalog = Catalog(settings)
+        catalog.refuse_faults()
+        load_known(settings, list(catalog.rows))
     return terms
 
 

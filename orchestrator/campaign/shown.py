@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from tinytag import TinyTag, TinyTagException
-
 from hit_templates.layout import kind_and_side
 from hit_templates.page import Page
 from orchestrator.campaign.catalog import local_file
-from orchestrator.mturk.uploads import MEDIA_TYPES
+from orchestrator.media import audio
+from orchestrator.media.clean import UnusableMedia, media_type, read_media
 
 _SECONDS_TO_CHOOSE = 3
 _SECONDS_TO_LOOK = 2
@@ -27,11 +26,6 @@ class Part:
     kind: str
     value: str
     file: Path | None = None
-
-
-def media_type(name: str) -> str:
-    """Empty for a file that a task page cannot show."""
-    return MEDIA_TYPES.get(name.rpartition(".")[2].lower(), "")
 
 
 def parts_of(page: Page, item: Mapping[str, str], folder: Path) -> list[Part]:
@@ -66,6 +60,6 @@ def _seconds(part: Part) -> float:
     if part.kind == "image":
         return _SECONDS_TO_LOOK
     try:
-        return (part.file and TinyTag.get(part.file, tags=False).duration) or _SECONDS_OF_UNKNOWN_CLIP
-    except (TinyTagException, OSError):
+        return (part.file and audio.seconds(read_media(part.file))) or _SECONDS_OF_UNKNOWN_CLIP
+    except UnusableMedia:
         return _SECONDS_OF_UNKNOWN_CLIP

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hit_templates.layout import kind_and_side
-from orchestrator.campaign.shown import media_type
 from orchestrator.errors import InputError
-from orchestrator.mturk.uploads import MAX_MEDIA_BYTES, MEDIA_TYPES
+from orchestrator.media.clean import UnusableMedia, media_type, read_media, real_ending
+from orchestrator.mturk.uploads import MEDIA_TYPES
 from orchestrator.tables.batch import lone_media
 from orchestrator.tables.files import read_items
 from orchestrator.tables.header import candidates, listed
@@ -27,7 +27,8 @@ class Source:
     headers: Mapping[str, str] = field(default_factory=dict)
     """The user's header for each role, where the reader would not find it."""
     subfolders: tuple[str, ...] = ()
-    left_out: tuple[str, ...] = ()
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """A folder's other files, each with the reason."""
 
     def __len__(self) -> int:
         return len(self.columns["item"])
@@ -54,29 +55,38 @@ def relative(path: Path, folder: Path) -> str:
 
 def _from_folder(folder: Path, file: Path) -> Source:
     """A file's id is its path within the folder."""
-    names, left_out = [], []
+    names, left_out = [], {}
     for path in sorted(folder.rglob("*")):
         inner = path.relative_to(folder)
         if any(part.startswith(".") or part.lower() in _CLUTTER for part in inner.parts):
             continue
         name = os.fsencode(inner.as_posix()).decode(errors="replace")
-        if name == inner.as_posix().strip() and "\\" not in name and _can_be_shown(path):
+        if path.is_dir() and not path.is_symlink():
+            continue
+        if name != inner.as_posix().strip() or "\\" in name:
+            left_out[name] = "its name cannot serve as an id"
+        elif fault := _fault(path):
+            left_out[name] = fault
+        else:
             names.append(name)
-        elif path.is_symlink() or not path.is_dir():
-            left_out.append(name)
     if not names:
-        others = f"; it has {listed(left_out, 3)}" if left_out else ""
+        others = "".join(f"; {name}: {why}" for name, why in list(left_out.items())[:3])
         raise InputError(f"{folder}: no image or audio file here ({', '.join(MEDIA_TYPES)}){others}")
     prefix, kinds = relative(folder, file.parent), [media_type(name).partition("/")[0] for name in names]
     columns = {"item": names}
     for kind in sorted(set(kinds)):
         columns[kind] = [f"{prefix}/{n}" if k == kind else "" for n, k in zip(names, kinds, strict=True)]
     subfolders = tuple(dict.fromkeys(name.partition("/")[0] for name in names if "/" in name))
-    return Source(columns, file, columns, subfolders=subfolders, left_out=tuple(left_out))
+    return Source(columns, file, columns, subfolders=subfolders, left_out=left_out)
 
 
-def _can_be_shown(path: Path) -> bool:
-    return bool(media_type(path.name)) and path.is_file() and 0 < path.stat().st_size <= MAX_MEDIA_BYTES
+def _fault(path: Path) -> str:
+    """Why workers could not be shown the file. Empty if they can."""
+    try:
+        real_ending(path, read_media(path))
+    except UnusableMedia as error:
+        return error.reason if media_type(path.name) else "it is of no type that browsers show"
+    return ""
 
 
 def _from_table(path: Path, headers: Mapping[str, str]) -> Source:

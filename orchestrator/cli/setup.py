@@ -25,6 +25,7 @@ commands = typer.Typer()
 _LOCAL_MARKET = "http://127.0.0.1:8600"
 _LOW_HOURLY_CENTS = 800
 _MOST_GUESSED_LABELS = 20
+_MOST_REASONS = 10
 
 
 def _number(value: float | None) -> float | None:
@@ -99,7 +100,7 @@ def init(
     ]
     console(stderr=as_json).print("\n".join(lines))
     if as_json:
-        print_json({"campaign": str(out), "left_out": items.left_out} | asdict(terms))
+        print_json({"campaign": str(out), "left_out": list(items.left_out)} | asdict(terms))
 
 
 def _role_and_header(given: str) -> tuple[str, str]:
@@ -141,10 +142,11 @@ def _describe_terms(items: "Source", terms: "Terms") -> list[str]:
         *_low_pay(terms.hourly_cents, dollars),
     ]
     if items.left_out:
-        lines.append(
-            f"Left out, as empty, too large or not for a browser ({len(items.left_out):,}):"
-            f" {listed(items.left_out, 3)}"
-        )
+        lines.append(f"Left out ({len(items.left_out):,}):")
+        for why in list(dict.fromkeys(items.left_out.values()))[:_MOST_REASONS]:
+            lines.append(
+                f"  {listed((name for name, its in items.left_out.items() if its == why), 5)}: {why}"
+            )
     return lines
 
 

@@ -1,10 +1,12 @@
 """Local media put inside a report, in a size that can still be mailed."""
 
-import base64
 import io
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import ImageOps
+
+from orchestrator.media.clean import Media, clean
+from orchestrator.media.images import open_image
 
 _THUMBNAIL = (480, 480)
 _ROOM_BYTES = 15_000_000
@@ -16,24 +18,24 @@ class Embedder:
     def __init__(self) -> None:
         self._room = _ROOM_BYTES
 
-    def __call__(self, path: Path, media_type: str) -> str | None:
-        if media_type.startswith("image") and (content := _thumbnail(path)):
-            media_type = "image/webp"
-        elif path.stat().st_size <= self._room:
-            content = path.read_bytes()
-        else:
+    def __call__(self, path: Path) -> str | None:
+        media = clean(path)
+        if small := media.type.startswith("image") and _thumbnail(media.content):
+            media = small
+        elif len(media.content) > self._room:
             return None
-        self._room -= len(content)
-        return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+        self._room -= len(media.content)
+        return media.address
 
 
-def _thumbnail(path: Path) -> bytes | None:
+def _thumbnail(content: bytes) -> Media | None:
     """None for what only a browser can draw, such as SVG."""
     out = io.BytesIO()
     try:
-        with Image.open(path) as image:
+        with open_image(content) as image:
+            profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA", "P") else None
             image.thumbnail(_THUMBNAIL)
-            ImageOps.exif_transpose(image).convert("RGBA").save(out, "webp")
-    except (OSError, ValueError, Image.DecompressionBombError):
+            ImageOps.exif_transpose(image).convert("RGBA").save(out, "webp", icc_profile=profile)
+    except (OSError, ValueError):
         return None
-    return out.getvalue()
+    return Media("webp", out.getvalue())

@@ -55,7 +55,7 @@ def test_a_bad_setting_is_named(world, change, named):
         ),
         (["item", "text"], [["a", "x" * 70_000]], r"items\.csv, row 2.*limit is 65,535"),
         (["item", "image"], [["a", "gone.png"]], r"items\.csv, row 2: there is no file .*gone\.png"),
-        (["item", "image"], [["a", "birds.toml"]], r"items\.csv, row 2: .*birds\.toml is not one of"),
+        (["item", "image"], [["a", "birds.toml"]], r"items\.csv, row 2: .*birds\.toml cannot be shown"),
     ],
 )
 def test_a_bad_item_is_named_by_row(world, header, rows, named):

@@ -14,8 +14,9 @@ from orchestrator.market.settings import MarketSettings
 from orchestrator.mturk.xml import parse_question
 from tests.campaign.world import DAY, alternating, crowd, write_csv
 from tests.faults.invariants import check_books
+from tests.media.support import saved
 
-PICTURE = b"\x89PNG\r\n\x1a\n a picture of a duck"
+PICTURE = saved("png")
 
 
 def with_picture(world):

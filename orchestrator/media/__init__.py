@@ -1,0 +1,1 @@
+"""Images and audio as they may leave this machine: checked, and without their metadata."""
