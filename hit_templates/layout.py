@@ -93,4 +93,5 @@ TEMPLATES.globals.update(
     page_css=_inline("page.css"),
     form_css=_inline("form.css"),
     form_js=_inline("form.js"),
+    crowd_js=_inline("mturk/crowd.js"),
 )

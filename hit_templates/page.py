@@ -32,6 +32,10 @@ class Page:
         self.shown_columns = self._layout.shown_columns
         self.media_columns = self._layout.media_columns
         self.max_slots = self._layout.max_slots
+        self.limit = self._layout.limit if isinstance(self._layout, MturkTemplate) else ""
+        """Why the page holds no more than `max_slots` items."""
+        if not self.limit and any(question.field for question in task.asked):
+            raise InputError("task.field: only a template with ${column} placeholders names its own fields")
         sources = (source for example in task.examples for source in (example.image, example.audio))
         self.example_media = tuple(dict.fromkeys(s for s in sources if s and not _URL.match(s)))
         """The examples' local files, as the task spells them. `render` needs a URL for each."""
@@ -39,7 +43,7 @@ class Page:
     def render(self, slots: Sequence[Slot], media: Mapping[str, str] = MappingProxyType({})) -> str:
         """The whole HTML document. `media` maps each of `example_media` to its URL."""
         if self.max_slots is not None and len(slots) > self.max_slots:
-            raise InputError(f"task.items_per_hit: the template holds {self.max_slots}, not {len(slots)}")
+            raise InputError(f"task.items_per_hit: {self.limit}")
         return self._layout.render(slots, media)
 
     def field_names(self) -> list[str]:

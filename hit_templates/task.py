@@ -46,6 +46,13 @@ Text = Annotated[str, Field(min_length=1)]
 Line = Annotated[Text, AfterValidator(_one_line)]
 
 
+AnswerField = Annotated[Line | tuple[Line, ...] | None, Field(exclude=True)]
+"""The field of an MTurk template that answers: its name, with `{n}` for an item's number, or one for each.
+
+It says how answers are read and changes nothing that workers are offered, so a dump leaves it out.
+"""
+
+
 class _Settings(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", str_strip_whitespace=True, coerce_numbers_to_str=True
@@ -56,6 +63,7 @@ class Question(_Settings):
     name: Line
     text: Text
     labels: Annotated[tuple[Line, ...], AfterValidator(_choices)]
+    field: AnswerField = None
 
 
 class Example(_Settings):
@@ -86,17 +94,20 @@ class Task(_Settings):
     questions: tuple[Question, ...] = ()
     show: tuple[Text, ...] = ()
     template: Text | None = None
+    field: AnswerField = None
 
     @property
     def asked(self) -> tuple[Question, ...]:
         return self.questions or (
-            Question(name="label", text=self.question or self.title, labels=self.labels),
+            Question(name="label", text=self.question or self.title, labels=self.labels, field=self.field),
         )
 
     @model_validator(mode="after")
     def _asks_clearly(self) -> Self:
         if self.questions and (self.question or self.labels):
             raise ValueError("give either question and labels, or questions, not both")
+        if self.questions and self.field:
+            raise ValueError("with several questions, give each of them its own field")
         if not (self.questions or self.labels):
             raise ValueError('labels are required, such as labels = ["yes", "no"]')
         _refuse_twins(question.name for question in self.questions)

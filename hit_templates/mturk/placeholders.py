@@ -1,19 +1,28 @@
 """Filling `${column}` so that a value stays text wherever it stands. MTurk pasted values in as HTML."""
 
+import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
+from urllib.parse import quote
 
-from bs4 import BeautifulSoup, Tag
-from bs4.element import NavigableString
+from selectolax.lexbor import LexborHTMLParser
+
+from hit_templates.mturk.markup import attributes
 
 PLACEHOLDER = re.compile(r"\$\{([^${}<>\n]{1,100})\}")
 
 _MARK = re.compile("\ue000([0-9]+)\ue001")
 _ADDRESSES = {"href", "src", "action", "formaction", "data", "xlink:href"}
 _RUNS_CODE = re.compile(r"(?:javascript|vbscript):|data:(?!image/|audio/|video/)", re.IGNORECASE)
+_QUOTED_OR_COMMENT = re.compile(
+    r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`(?:\\.|[^`\\])*+`|//[^\n]*+|/\*.*?(?:\*/|$)""", re.DOTALL
+)
+_AS_EXPRESSION = re.compile(rf"[=(,:\[]\s*+{_MARK.pattern}(?=[ \t]*+(?:[;,)\]}}\n]|$))")
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 
+Spell = Callable[[str], str]
 Source = tuple[int, str]
 """Where a placeholder's value comes from: the item's position on the page, and its column."""
 
@@ -21,44 +30,57 @@ Source = tuple[int, str]
 @dataclass(frozen=True)
 class Blank:
     source: Source
-    spell: Callable[[str], str]
+    spell: Spell
 
 
-def split(document: BeautifulSoup, sources: Mapping[str, Source]) -> list[str | Blank]:
-    """The document as fixed text and blanks, each blank with the escaping that its place needs."""
-    blanks: list[Blank] = []
+def split(html: str, sources: Mapping[str, Source]) -> list[str | Blank]:
+    """A document as fixed text and blanks, each blank with the escaping that its place needs."""
+    marked: list[re.Match[str]] = []
 
-    def marked(text: str, spell: Callable[[str], str]) -> str:
-        def mark(found: re.Match[str]) -> str:
-            if found[1] not in sources:
-                return found[0]
-            blanks.append(Blank(sources[found[1]], spell))
-            return f"\ue000{len(blanks) - 1}\ue001"
+    def mark(found: re.Match[str]) -> str:
+        if unescape(found[1]) not in sources:
+            return found[0]
+        marked.append(found)
+        return f"\ue000{len(marked) - 1}\ue001"
 
-        return PLACEHOLDER.sub(mark, _MARK.sub("", text))
+    def blank(index: int) -> str | Blank:
+        """One that stands where no value can, such as in a tag's name, stays as it was written."""
+        return (
+            Blank(sources[unescape(marked[index][1])], spells[index]) if index in spells else marked[index][0]
+        )
 
-    for tag in document.find_all(True):
-        for name, value in tag.attrs.items():
-            tag[name] = marked(str(value), _for_attribute(name, str(value)))
-        for child in list(tag.children):
-            if isinstance(child, NavigableString):
-                child.replace_with(marked(child, _for_text(tag)))
-    pieces = _MARK.split(document.decode())
-    return [blanks[int(piece)] if index % 2 else piece for index, piece in enumerate(pieces)]
+    html = PLACEHOLDER.sub(mark, _MARK.sub("", html))
+    spells = dict(_spells(html))
+    return [blank(int(piece)) if index % 2 else piece for index, piece in enumerate(_MARK.split(html))]
 
 
-def _for_text(parent: Tag) -> Callable[[str], str]:
-    return {"script": _in_script, "style": _in_style}.get(parent.name, escape)
+def _spells(html: str) -> Iterator[tuple[int, Spell]]:
+    """How to write the value at each mark."""
+
+    def marks(text: str, spell: Spell, pattern: re.Pattern[str] = _MARK) -> Iterator[tuple[int, Spell]]:
+        return ((int(index), spell) for index in pattern.findall(text))
+
+    document = LexborHTMLParser(html)
+    for node in document.css("*"):
+        for name, value in attributes(node).items():
+            yield from marks(value, _for_attribute(name, value))
+        text = node.text(deep=False)
+        yield from marks(text, {"script": _in_script, "style": _in_style}.get(str(node.tag), escape))
+        if node.tag == "script" and "json" not in attributes(node).get("type", ""):
+            yield from marks(_QUOTED_OR_COMMENT.sub('""', text), _as_expression, _AS_EXPRESSION)
+        if node.tag == "template":  # its content is no part of the tree
+            content = (node.html or "").replace("<template", "<div", 1)
+            yield from _spells(f"<table>{content}" if re.search("<t[dhr]\\b", content) else content)
 
 
-def _for_attribute(name: str, value: str) -> Callable[[str], str]:
+def _for_attribute(name: str, value: str) -> Spell:
     if name.startswith("on") or value.lstrip().lower().startswith("javascript:"):
         return _in_script
     if name == "style":
         return _in_style
     if name == "srcdoc":
         return lambda text: escape(escape(text))
-    return _as_address if name in _ADDRESSES and value.lstrip().startswith("${") else escape
+    return _as_address if name in _ADDRESSES and _MARK.match(value.lstrip()) else escape
 
 
 def _in_script(text: str) -> str:
@@ -69,6 +91,20 @@ def _in_script(text: str) -> str:
         return "".join(f"\\u{digits[start : start + 4]}" for start in range(0, len(digits), 4))
 
     return re.sub(r"[^\w .,:-]", units, text)
+
+
+def _as_expression(text: str) -> str:
+    """For `var rows = ${rows};`: the cell's JSON value, or else its text.
+
+    It is written with no quotes, so it runs no code even where the place was misjudged.
+    """
+    if _PLAIN_NUMBER.fullmatch(text.strip()):
+        return text
+    try:
+        source = json.dumps(json.loads(text), allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+    except (ValueError, RecursionError):
+        source = json.dumps(text, ensure_ascii=False)
+    return f"JSON.parse(decodeURIComponent(/{quote(source, safe=' ,:', errors='replace')}/.source))"
 
 
 def _in_style(text: str) -> str:

@@ -1,16 +1,16 @@
 """An MTurk template as a task page: one item in each HIT, or several under numbered columns."""
 
-import copy
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from html import unescape
 from pathlib import Path
 
-from bs4 import BeautifulSoup, Comment, Doctype, Tag
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from hit_templates.layout import Slot, choices, find_column, named_as_media
-from hit_templates.mturk.crowd_elements import fragment, parse, translate
-from hit_templates.mturk.fields import form_fields, match, split_number
+from hit_templates.mturk.crowd_elements import translate
+from hit_templates.mturk.fields import Form, split_number
+from hit_templates.mturk.markup import attributes, element, fragment, inside, only, parse
 from hit_templates.mturk.placeholders import PLACEHOLDER, Blank, split
 from hit_templates.task import Question, Task
 from orchestrator.errors import InputError
@@ -31,20 +31,22 @@ class MturkTemplate:
     def __init__(self, task: Task, columns: Collection[str], path: Path, source: str) -> None:
         self._task = task
         wrapped = _WRAPPED.search(source)
-        self._document = parse(wrapped[1] if wrapped else source)
         try:
-            translate(self._document, task)
-            _complete(self._document)
-            self._columns = _find_columns(self._document, columns)
+            document = parse(wrapped[1] if wrapped else source)
+            self._scripted = translate(document, task)
+            _make_one_form(document, in_crowd_form=self._scripted)
+            self._columns = _find_columns(document, columns)
             self._numbers = sorted({number for _, number in self._columns.values() if number is not None})
-            self._fields = self._match_fields()
+            self._fields = self._match_fields(document)
         except ValueError as error:
             raise InputError(f"{path}: {error}") from error
+        self._html = only(document, "html").html or ""
         # Items in doubt are repacked freely, so a column shared by the whole page leaves room for one.
-        shares_column = any(number is None for _, number in self._columns.values())
-        self.max_slots: int | None = 1 if shares_column else len(self._numbers)
+        shared = [name for name, (_, number) in self._columns.items() if number is None]
+        self.max_slots: int | None = 1 if shared else len(self._numbers)
+        self.limit = f"the template holds {self.max_slots}" + _why_one(shared, self._numbers)
         self.shown_columns = frozenset(column for column, _ in self._columns.values())
-        self.media_columns = self._find_media()
+        self.media_columns = self._find_media(document)
         self._pieces: dict[object, list[str | Blank]] = {}
 
     def render(self, slots: Sequence[Slot], media: Mapping[str, str]) -> str:
@@ -59,53 +61,72 @@ class MturkTemplate:
     def field(self, position: int, key: str, question: Question) -> str:
         return self._fields[position][question.name]
 
-    def _match_fields(self) -> list[dict[str, str]]:
-        if not (form_fields(self._document) or self._numbers):
-            for question in self._task.asked:
-                options = choices(self._task, question)
-                group = fragment("question.html", name=question.name, question=question, options=options)
-                self._document.select("form")[0].extend(group)
-        fields = form_fields(self._document)
-        numbered = [match(fields, self._task.asked, number) for number in self._numbers]
-        return numbered or [match(fields, self._task.asked, None)]
+    def _match_fields(self, document: LexborHTMLParser) -> list[dict[str, str]]:
+        if not (Form.of(document).fields or self._numbers):
+            form = only(document, "form")
+            form.inner_html = inside(form) + "".join(
+                fragment("question.html", name=q.name, question=q, options=choices(self._task, q))
+                for q in self._task.asked
+                if not q.field
+            )
+        return Form.of(document).match(self._task.asked, self._numbers)
 
-    def _find_media(self) -> frozenset[str]:
-        sources = {
-            str(tag["src"]).strip() for tag in self._document.select("img[src], audio[src], source[src]")
-        }
-        html = self._document.decode()
+    def _find_media(self, document: LexborHTMLParser) -> frozenset[str]:
+        sources = {attributes(node)["src"].strip() for node in document.css(":is(img, audio, source)[src]")}
         return frozenset(
             column
             for name, (column, _) in self._columns.items()
-            if f"${{{name}}}" in sources or (named_as_media(column) and f"/${{{name}}}" not in html)
+            if f"${{{name}}}" in sources or (named_as_media(column) and f"/${{{name}}}" not in self._html)
         )
 
     def _compile(self, count: int, media: Mapping[str, str]) -> list[str | Blank]:
-        document = copy.copy(self._document)
-        form = document.select("form")[0]
+        document = LexborHTMLParser(f"<!doctype html>{self._html}")
+        form, head = only(document, "form"), only(document, "head")
         self._remove_unused(form, set(self._numbers[count:]))
-        for element in reversed(fragment("before.html", task=self._task, media=media)):
-            form.insert(0, element)
-        form.extend(fragment("after.html", needs_button=not form.select(_SUBMIT)))
+        named = [item[q.name] for item in self._fields[:count] for q in self._task.asked if q.field]
+        before = fragment("before.html", task=self._task, media=media)
+        after = fragment("after.html", needs_button=not form.css(_SUBMIT), named=named)
+        form.inner_html = before + inside(form) + after
+        head.inner_html = fragment("head.html", scripted=self._scripted) + inside(head)
         sources = {
             name: (0 if number is None else self._numbers.index(number), column)
             for name, (column, number) in self._columns.items()
         }
-        return ["<!doctype html>", *split(document, sources)]
+        return split(document.html or "", sources)
 
-    def _remove_unused(self, parent: Tag, unused: set[int]) -> None:
+    def _remove_unused(self, parent: LexborNode, unused: set[int]) -> None:
         """Take out the largest elements that belong only to items which this HIT does not have."""
-        for tag in parent.find_all(True, recursive=False) if unused else ():
-            numbers = self._numbers_in(tag)
-            if numbers and numbers <= unused and not tag.css.match("script, style, :has(script, style)"):
-                tag.decompose()
+        for node in list(parent.iter()) if unused else ():
+            numbers = self._numbers_in(node)
+            if numbers and numbers <= unused and not node.css("script, style"):
+                node.decompose()
             elif numbers & unused:
-                self._remove_unused(tag, unused)
+                self._remove_unused(node, unused)
 
-    def _numbers_in(self, tag: Tag) -> set[int | None]:
-        shown = {self._columns[name][1] for name in PLACEHOLDER.findall(str(tag)) if name in self._columns}
-        names = [str(field.get("name", "")) for field in (tag, *tag.select("[name]"))]
-        return shown | {found[1] for found in map(split_number, names) if found and found[1] in self._numbers}
+    def _numbers_in(self, node: LexborNode) -> set[int | None]:
+        """The items that an element shows or asks about."""
+        found = {self._columns[name][1] for name in _placeholders(node) if name in self._columns}
+        answering = {
+            name: n for n, item in zip(self._numbers, self._fields, strict=True) for name in item.values()
+        }
+        listed = any(isinstance(question.field, tuple) for question in self._task.asked)
+        for name in (attributes(field)["name"] for field in node.css("[name]")):
+            if name in answering:
+                found.add(answering[name])
+            elif not listed and (numbered := split_number(name)) and numbered[1] in self._numbers:
+                found.add(numbered[1])
+        return found
+
+
+def _why_one(shared: Sequence[str], numbers: Sequence[int]) -> str:
+    if not (shared and numbers):
+        return ". Lower this, or repeat the item in the template with numbered placeholders and fields"
+    name = shared[0]
+    return (
+        f", because ${{{name}}} has no number and so would be shared by items that may differ in it."
+        f" Repeat it for each item, as ${{{name}{numbers[0]}}} to ${{{name}{numbers[-1]}}}, or write its text"
+        " into the template if it never changes"
+    )
 
 
 def _value(slots: Sequence[Slot], position: int, column: str) -> str:
@@ -122,39 +143,39 @@ def _column(name: str, columns: Collection[str]) -> tuple[str, int | None] | Non
     return None
 
 
-def _find_columns(document: BeautifulSoup, columns: Collection[str]) -> dict[str, tuple[str, int | None]]:
+def _find_columns(document: LexborHTMLParser, columns: Collection[str]) -> dict[str, tuple[str, int | None]]:
     """In a script, a `${...}` that names no column is JavaScript's own. Elsewhere it is a mistake."""
-    in_scripts = _placeholders(document.select("script"))
+    in_scripts = [name for script in document.css("script") for name in _placeholders(script)]
     found = {}
-    for name in _placeholders([document]):
+    for name in _placeholders(only(document, "html")):
         if column := _column(name, columns):
             found[name] = column
         elif name not in in_scripts:
-            raise ValueError(f"the items have no column for ${{{name}}}; found {', '.join(columns)}")
+            raise ValueError(_no_column(name, columns))
+    if not found and in_scripts:
+        raise ValueError(_no_column(in_scripts[0], columns))
     if not found:
         raise ValueError("the template shows no column, such as ${text} or {{ text }}")
     return found
 
 
-def _placeholders(tags: Iterable[Tag]) -> list[str]:
-    return [name for tag in tags for name in PLACEHOLDER.findall(unescape(tag.decode()))]
+def _no_column(name: str, columns: Collection[str]) -> str:
+    return f"the items have no column for ${{{name}}}; found {', '.join(columns)}"
 
 
-def _complete(document: BeautifulSoup) -> None:
+def _placeholders(node: LexborNode) -> list[str]:
+    return PLACEHOLDER.findall(unescape(node.html or ""))
+
+
+def _make_one_form(document: LexborHTMLParser, *, in_crowd_form: bool) -> None:
     """Make the body one form that posts where the marketplace says, as MTurk did for a fragment."""
-    for node in document.find_all(string=lambda text: isinstance(text, Comment | Doctype)):
-        node.extract()
-    form = document.new_tag("form", attrs={"id": "mturk_form", "name": "mturk_form", "method": "post"})
-    for own in document.select("form"):
-        form.attrs.update({k: v for k, v in own.attrs.items() if k not in ("action", "method", "target")})
-        own.unwrap()
-    for field in document.select("[name]"):
-        field["name"] = PLACEHOLDER.sub(r"\1", str(field["name"]))
-    body = document.select("body")[0]
-    form.extend(list(body.children))
-    body.append(form)
-    if not form.select("[name=assignmentId]"):
-        hidden = {"type": "hidden", "name": "assignmentId", "id": "assignmentId"}
-        form.insert(0, document.new_tag("input", attrs=hidden))
-    for element in reversed(fragment("head.html")):
-        document.select("head")[0].insert(0, element)
+    attrs = {"id": "mturk_form", "name": "mturk_form", "method": "post"}
+    for own in document.css(":is(form, crowd-form)"):
+        attrs |= {k: v for k, v in attributes(own).items() if k not in ("action", "method", "target")}
+        own.unwrap(delete_empty=True)
+    for field in document.css("[name]"):
+        field.attrs["name"] = PLACEHOLDER.sub(r"\1", attributes(field)["name"])
+    body = only(document, "body")
+    hidden = element("input", {"type": "hidden", "name": "assignmentId", "id": "assignmentId"})
+    form = element("form", attrs, ("" if body.css("[name=assignmentId]") else hidden) + inside(body))
+    body.inner_html = element("crowd-form", {}, form) if in_crowd_form else form

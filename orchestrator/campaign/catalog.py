@@ -89,7 +89,7 @@ class Catalog:
         self.rows = {name: row for row, name in enumerate(self.table.columns["item"])}
         self.page = Page(settings.task, self.table.columns, settings.path.parent)
         if settings.task.items_per_hit > (self.page.max_slots or settings.task.items_per_hit):
-            raise InputError(f"{settings.path}: task.items_per_hit: the template holds {self.page.max_slots}")
+            raise InputError(f"{settings.path}: task.items_per_hit: {self.page.limit}")
         self.room, self._sizes = self._measure(link) if self.checked else (0, [])
 
     @property

@@ -5,12 +5,20 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
+from jinja2.utils import htmlsafe_json_dumps
+
 from orchestrator.campaign.catalog import Catalog
 from orchestrator.campaign.settings import Settings
 from orchestrator.errors import InputError
 
 _SENDS_NOTHING = """<script>addEventListener("submit", (event) => {
-event.preventDefault(); alert("This is a preview, so nothing is sent."); });</script>"""
+if (event.defaultPrevented) return;
+event.preventDefault();
+const sent = new FormData(event.target, event.submitter);
+const answers = %s.map((name) => `\\n${name}: ${sent.getAll(name)}`).join("");
+alert("This is a preview, so nothing is sent." + (answers && " Each of these must be a label:" + answers));
+});</script>"""
+"""Only running a template's script shows what it puts in the fields that the campaign names."""
 
 
 def preview_page(settings: Settings, chosen: Sequence[str] = ()) -> str:
@@ -22,7 +30,10 @@ def preview_page(settings: Settings, chosen: Sequence[str] = ()) -> str:
     if len(chosen := list(dict.fromkeys(chosen))) > settings.task.items_per_hit:
         raise InputError(f"--item: a HIT of this campaign holds {settings.task.items_per_hit} at most")
     names = chosen or _one_hit(catalog, settings.task.items_per_hit)
-    return catalog.html(secrets.token_hex(6), names, lambda file: file.read().address) + _SENDS_NOTHING
+    asked = settings.task.asked
+    named = catalog.page.field_names()[: len(names) * len(asked)] if any(q.field for q in asked) else []
+    html = catalog.html(secrets.token_hex(6), names, lambda file: file.read().address)
+    return html + _SENDS_NOTHING % htmlsafe_json_dumps(named)
 
 
 def write_page(settings: Settings, path: Path, html: str) -> None:

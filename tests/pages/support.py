@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from bs4 import BeautifulSoup
-
 from hit_templates.page import Page, Slot
 from hit_templates.task import Task
+from tests.markup import parse
 
 HOSTILE = "<script>document.title='ran'</script>\"' onload=x `${x}` \\ </textarea>&amp; 😀"
 
@@ -30,7 +29,7 @@ def own(folder, source, columns=("text",), **settings):
 
 
 def soup(html):
-    return BeautifulSoup(html, "html5lib")
+    return parse(html)
 
 
 def radio_groups(html):

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import httpx
 import pytest
-from bs4 import BeautifulSoup
 from PIL import Image
 
 from tests.conftest import ROOT
+from tests.markup import parse
 
 MARKET = "http://127.0.0.1:8600"
 
@@ -54,7 +54,7 @@ def open_shell(log):
 
 
 def page(reply):
-    return BeautifulSoup(reply.raise_for_status().text, "html.parser")
+    return parse(reply.raise_for_status().text)
 
 
 def do_a_hit(person):

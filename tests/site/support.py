@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from hit_templates.page import Page, Slot
@@ -14,6 +13,7 @@ from orchestrator.market.app import create_app
 from orchestrator.market.site.invitations import invite, invite_operator
 from orchestrator.mturk.xml import html_question, parse_answer
 from orchestrator.serving import serve_in_thread
+from tests.markup import parse
 
 _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # spares each client the loading of certificates
 
@@ -50,7 +50,7 @@ def serving(market, port=0):
 
 
 def soup(reply):
-    return BeautifulSoup(reply.text, "html5lib")
+    return parse(reply.text)
 
 
 def text(reply):
