@@ -211,6 +211,20 @@ def check(
     raise typer.Exit(0 if verdict.valid else 1)
 
 
+@link.command(epilog="Example: crowdtally market link readmit class s1024")
+def readmit(
+    name: LinkName,
+    participant: Annotated[str, typer.Argument(help="The id that they came in with.")],
+    data: Data = DEFAULT_DATA,
+    url: Url = None,
+) -> None:
+    """Print a private link with which one person gets back to their work or their code."""
+    from orchestrator.market.recruiting import links
+
+    with open_market(data) as market:
+        print(link_origin(market, url) + links.readmit(market, name, participant))
+
+
 @commands.command(epilog="Example: crowdtally market participants lab --out who-did-what.csv")
 def participants(
     name: Name,

@@ -126,6 +126,8 @@ def test_the_link_commands(run, tmp_path):
     assert run("link", "list").stdout == f"class: 0 of 40 came in, 0 finished. {path}\n"
     checked = run("link", "check", "class", "s1", "ABC", "--json")
     assert (checked.exit_code, json.loads(checked.stdout)["valid"]) == (1, False)
+    with pytest.raises(InputError, match="nobody came in by 'class' with the id 's1'"):
+        run("link", "readmit", "class", "s1")
     run("participants", "lab", "--out", tmp_path / "who.csv")
     assert (tmp_path / "who.csv").read_text().startswith("source,participant,worker")
     with pytest.raises(InputError, match="redirect: expected a web address"):

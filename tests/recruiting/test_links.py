@@ -38,8 +38,10 @@ def test_each_person_consents_works_and_gets_a_code_of_their_own(site, market, c
     for name in ("s1", "s2"):
         visitor, page = come_in(site, link, name)
         assert "1 of 2" in text(page)
-        codes[name] = code_on(do_task(visitor, do_task(visitor, page)))
-        assert code_on(visitor.get(link.path, params={"participantid": name.upper()})) == codes[name]
+        do_task(visitor, page)
+        page = visitor.get(link.path, params={"participantid": name.upper()})
+        assert "2 of 2" in text(page)
+        codes[name] = code_on(do_task(visitor, page))
     come_in(site, link, "s3")
 
     claims = [
@@ -100,7 +102,7 @@ def test_a_guest_reaches_only_the_work_that_they_came_for(site, market, client):
         visitor.get("/earnings"),
         visitor.post(f"/work/hits/{foreign}/accept"),
     ):
-        assert reply.url == page.url
+        assert reply.status_code == 401 and "open that link again" in text(reply)
     assert visitor.get("/operator/recruiting").status_code == 401
     assert [visitor.get(f"/work/hits/{hit}/report").status_code for hit in (own, foreign)] == [200, 409]
 

@@ -46,7 +46,7 @@ def report(market: TheMarket, visit: MemberOrGuest, hit_id: str, form: Form) -> 
     with market.write() as tx:
         cases.report(tx, tx.session.get_one(Hit, hit_id), visit.worker.id, answers)
     market.screener.new_labels.set()
-    return redirect("/work?note=reported")
+    return redirect(f"{visit.home}?note=reported")
 
 
 @router.get("/operator/screening", dependencies=_OPERATOR)

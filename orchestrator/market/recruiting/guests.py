@@ -10,6 +10,9 @@ from orchestrator.market.site.tables import Login
 from orchestrator.market.tables import Worker
 from orchestrator.market.transaction import Transaction
 
+WAY_BACK = "/guest/back"
+"""Followed by the token of a guest's login, this path signs another browser in."""
+
 CONSENT_LENGTH = 20_000
 DEFAULT_CONSENT = (
     "You will answer short questions about texts, pictures or sounds. We keep your answers, the time that "

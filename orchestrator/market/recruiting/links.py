@@ -21,6 +21,9 @@ from orchestrator.market.transaction import Transaction
 _PARTICIPANT = re.compile(r"\w[\w .@+'-]{0,99}")
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is read as another
 _CODE_LENGTH = 10
+CODE_SECONDS = 900
+"""For how long a browser shows the code again. The next person may sit down at the same computer."""
+
 _NO_WORK = "There is no work here at the moment. Please try again later."
 
 
@@ -123,10 +126,15 @@ def find_entrant(tx: Transaction, link: Link, participant: str) -> Entrant | Non
 
 def require_admissible(tx: Transaction, link: Link, entrant: Entrant | None) -> None:
     """An id proves nothing, so it opens an earlier entry only while that has nothing in it."""
+    if entrant and entrant.code:
+        raise guests.TurnedAway(
+            "Someone has already finished with this id. If that was you and you have lost your code, "
+            "whoever sent you the link can look it up."
+        )
     if entrant and tx.session.scalar(select(exists().where(Assignment.worker_id == entrant.worker_id))):
         raise guests.TurnedAway(
             "Someone has already come in with this id. If that was you, open the link in the browser that "
-            "you used then, or write to whoever sent it."
+            "you used then, or the link that you got when you signed out. Or write to whoever sent you here."
         )
     if entrant is None and link.entries >= link.max_entries:
         raise guests.TurnedAway(
@@ -155,12 +163,24 @@ def enter(market: Market, link_id: str, participant: str) -> tuple[str, str]:
         return home(entrant), guests.sign_in(tx, entrant.worker_id, home(entrant))
 
 
+def readmit(market: Market, name: str, participant: str) -> str:
+    """The path of a private link to someone's own entry. Any browser that has it now is signed out."""
+    with market.write() as tx:
+        entrant = find_entrant(tx, link_named(tx, name), participant)
+        if entrant is None:
+            raise InputError(f"nobody came in by {name!r} with the id {participant!r}")
+        return f"{guests.WAY_BACK}/{guests.sign_in(tx, entrant.worker_id, home(entrant))}"
+
+
 def home(entrant: Entrant) -> str:
     return f"{entrant.link.path}/{entrant.worker_id}"
 
 
 def go_on(market: Market, worker_id: str) -> tuple[Link, Progress]:
-    """The HIT in hand, or the next one, or the code. Someone whom the work runs out on still gets theirs."""
+    """The HIT in hand, or the next one, or the code.
+
+    Whoever was given a HIT gets a code when the work runs out, even if their time ran out on that HIT.
+    """
     with market.write() as tx:
         entrant = tx.session.get_one(Entrant, worker_id)
         link, done = entrant.link, count_done(tx, worker_id)
@@ -168,7 +188,9 @@ def go_on(market: Market, worker_id: str) -> tuple[Link, Progress]:
             held = next(iter(work.held_by(tx, worker_id)), None)
             if held is None and done < link.hits_each:
                 held = work.take_next(tx, tx.session.get_one(Worker, worker_id))
-            if held or not done:
+            if held and entrant.started_at is None:
+                entrant.started_at = tx.now
+            if held or entrant.started_at is None:
                 return link, Progress(done, held)
             entrant.code = link.shared_code or "".join(
                 secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH)

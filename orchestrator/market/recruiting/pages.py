@@ -6,19 +6,24 @@ from fastapi import Depends, HTTPException, Request, Response
 
 from orchestrator.market import work
 from orchestrator.market.market import Market
-from orchestrator.market.recruiting import links
+from orchestrator.market.recruiting import guests, links
 from orchestrator.market.recruiting.prolific import arrivals
 from orchestrator.market.recruiting.prolific.client import Prolific, ProlificError
 from orchestrator.market.recruiting.prolific.settings import StudySettings
 from orchestrator.market.recruiting.tables import Link, Study
-from orchestrator.market.site import attempts, auth, web
+from orchestrator.market.site import attempts, auth, logins, web
 from orchestrator.market.site.auth import Visit
 from orchestrator.market.site.frames import frame_for
 from orchestrator.market.site.pages import redirect, render
+from orchestrator.market.site.tables import Login
 from orchestrator.market.site.web import Form, TheMarket
 from orchestrator.money import in_currency
 
 _TRY_AGAIN = "We cannot check your place with Prolific just now. Please reload this page in a minute."
+_SIGNED_OUT = (
+    "This page opens only in the browser in which the work was begun, until you sign out or shortly after "
+    "you finish. If you have lost your code, whoever sent you the link can look it up."
+)
 
 Door = TypeVar("Door", Link, Study)
 
@@ -26,9 +31,9 @@ router = web.router()
 
 
 def _guest(request: Request, market: TheMarket) -> Visit:
-    visit = auth.visit_or_none(request, market)
-    if visit is None or visit.login.home != request.url.path:
-        raise HTTPException(401, "This page opens only in the browser in which the work was begun.")
+    visit = auth.visit_or_none(request, market, request.url.path)
+    if visit is None:
+        raise HTTPException(401, _SIGNED_OUT)
     return visit
 
 
@@ -58,7 +63,7 @@ def link_entry(request: Request, market: TheMarket, link_id: str, form: Form) ->
         )
     if home := _own_entry(request, market, link, participant):
         return redirect(home)
-    return _signed_in(request, *links.enter(market, link.id, participant))
+    return _signed_in(request, market, *links.enter(market, link.id, participant))
 
 
 @router.get("/enter/{link_id:id}/{worker_id:id}")
@@ -67,7 +72,15 @@ def link_work(request: Request, market: TheMarket, visit: AtHome) -> Response:
     if progress.held:
         return _task(request, market, visit, progress.held, f"{progress.done + 1} of {link.hits_each}")
     if progress.code:
-        return render(request, "recruiting/finished.html", code=progress.code, back=progress.redirect)
+        logins.end_within(market, visit.login, links.CODE_SECONDS)
+        return render(
+            request,
+            "recruiting/finished.html",
+            code=progress.code,
+            back=progress.redirect,
+            too_late=not progress.done,
+            lasts=links.CODE_SECONDS,
+        )
     return render(request, "recruiting/no_work.html", prolific=False)
 
 
@@ -87,7 +100,8 @@ def study_entry(request: Request, market: TheMarket, study_id: str) -> Response:
     if home := _own_submission(request, market, study):
         return redirect(home)
     submission_id = _verify(request, market, study)
-    return _signed_in(request, arrivals.home(study, submission_id), arrivals.enter(market, submission_id))
+    token = arrivals.enter(market, submission_id)
+    return _signed_in(request, market, arrivals.home(study, submission_id), token)
 
 
 @router.get("/prolific/{study_id:id}/{submission_id:id}")
@@ -100,6 +114,34 @@ def study_work(request: Request, market: TheMarket, visit: AtHome, submission_id
         back = f"{market.settings.prolific.app}/submissions/complete?cc={study.code}"
         return render(request, "recruiting/finished.html", code=study.code, back=back)
     return render(request, "recruiting/no_work.html", prolific=True)
+
+
+@router.post("/guest/{login_id:id}/sign-out")
+def sign_out(request: Request, market: TheMarket, login_id: str, form: Form) -> Response:
+    """An id alone never opens an entry again, so someone who has not finished gets a link that does."""
+    here = auth.guests(request, market)
+    visit = next((each for each in here.values() if each.login.id == login_id), None)
+    way_back = None
+    if visit and "finished" in form:
+        logins.end(market, visit.login)
+    elif visit:
+        way_back = web.public_link(request, f"{guests.WAY_BACK}/{_renewed(market, visit.login)}")
+    response = render(request, "recruiting/signed_out.html", way_back=way_back)
+    auth.write_guests(request, response, [token for token, each in here.items() if each is not visit])
+    return response
+
+
+@router.get(guests.WAY_BACK + "/{token:id}")
+def welcome_back(request: Request, market: TheMarket, token: str) -> Response:
+    """Only a button, because mail scanners open links too."""
+    worker = _left(request, market, token).worker
+    return render(request, "recruiting/come_back.html", name=worker and worker.name)
+
+
+@router.post(guests.WAY_BACK + "/{token:id}")
+def come_back(request: Request, market: TheMarket, token: str) -> Response:
+    login = _left(request, market, token)
+    return _signed_in(request, market, str(login.home), _renewed(market, login))
 
 
 def apologise(request: Request, refusal: Exception) -> Response:
@@ -115,19 +157,19 @@ def _door(market: Market, table: type[Door], door_id: str) -> Door:
 
 
 def _own_entry(request: Request, market: Market, link: Link, participant: str | None) -> str | None:
-    """Without an id nobody is recognised, because the next person may be at the same computer."""
-    visit = auth.visit_or_none(request, market)
-    if visit is None or participant is None:
+    """The next person may be at the same computer, so it takes an id, and one that has no code yet."""
+    if participant is None:
         return None
     with market.read() as tx:
         entrant = links.find_entrant(tx, link, participant)
-    return visit.login.home if entrant and links.home(entrant) == visit.login.home else None
+    if entrant is None or entrant.code:
+        return None
+    return links.home(entrant) if auth.visit_or_none(request, market, links.home(entrant)) else None
 
 
 def _own_submission(request: Request, market: Market, study: Study) -> str | None:
-    visit = auth.visit_or_none(request, market)
     home = arrivals.home(study, request.query_params.get("SESSION_ID", ""))
-    return home if visit and visit.login.home == home else None
+    return home if auth.visit_or_none(request, market, home) else None
 
 
 def _verify(request: Request, market: Market, study: Study) -> str:
@@ -154,9 +196,25 @@ def _prolific(request: Request) -> Prolific | None:
     return prolific
 
 
-def _signed_in(request: Request, home: str, token: str) -> Response:
+def _left(request: Request, market: Market, token: str) -> Login:
+    attempts.require_allowed(market, request)
+    login = logins.find(market, token)
+    if login is None or login.home is None:
+        attempts.record_failure(market, request)
+        raise HTTPException(404, "This link is used up, or not all of it was copied.")
+    return login
+
+
+def _renewed(market: Market, login: Login) -> str:
+    """A new token for the same page. The old one ends."""
+    assert login.worker_id is not None and login.home is not None
+    with market.write() as tx:
+        return guests.sign_in(tx, login.worker_id, login.home)
+
+
+def _signed_in(request: Request, market: Market, home: str, token: str) -> Response:
     response = redirect(home)
-    auth.WORKER_COOKIE.write(request, response, token)
+    auth.write_guests(request, response, [token, *auth.guests(request, market)])
     return response
 
 

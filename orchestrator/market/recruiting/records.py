@@ -37,6 +37,8 @@ def check_code(market: Market, link_name: str, participant: str, code: str) -> V
         return Verdict(False, hits, "they have not finished")
     if entrant.code.casefold() != code.strip().casefold():
         return Verdict(False, hits, "they were given another code")
+    if not hits:
+        return Verdict(True, hits, "this is their code, but their time ran out and then no work was left")
     return Verdict(True, hits, "they finished, and this is their code")
 
 

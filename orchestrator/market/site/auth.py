@@ -1,14 +1,19 @@
-"""Who is asking. Workers and the operator have separate cookies, and neither opens the other's pages."""
+"""Who is asking. Invited workers, guests and the operator have separate cookies.
+
+One browser can be signed in as all three, and as several guests. No login opens another's pages.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import Depends, HTTPException, Request, Response
+from sqlalchemy import select
 
+from orchestrator.market.market import Market
 from orchestrator.market.site import logins
 from orchestrator.market.site.tables import Login
 from orchestrator.market.site.web import TheMarket, origin
-from orchestrator.market.tables import Worker
+from orchestrator.market.tables import Assignment, AssignmentStatus, Worker
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,12 @@ class Cookie:
 
 
 WORKER_COOKIE = Cookie("crowdtally_worker", logins.WORKER_SECONDS, "lax")
+GUEST_COOKIE = Cookie("crowdtally_guest", logins.WORKER_SECONDS, "lax")
+"""Its tokens are joined by dots, the newest first."""
 OPERATOR_COOKIE = Cookie("crowdtally_operator", logins.OPERATOR_SECONDS, "strict")
+
+_MOST_GUESTS = 40
+_SIGNED_OUT = "Open your invitation link to sign in. If it is used up, ask for a new one."
 
 
 @dataclass(frozen=True)
@@ -47,25 +57,60 @@ class Visit:
     worker: Worker
     login: Login
 
+    @property
+    def home(self) -> str:
+        """Where this worker finds their next HIT."""
+        return self.login.home or "/work"
 
-def visit_or_none(request: Request, market: TheMarket) -> Visit | None:
-    login = logins.find(market, WORKER_COOKIE.read(request))
-    request.state.visit = visit = Visit(login.worker, login) if login and login.worker else None
+
+def visit_or_none(request: Request, market: Market, home: str | None = None) -> Visit | None:
+    """The invited worker or, with `home`, the guest whose page that is."""
+    visit = next((each for each in _visits(request, market).values() if each.login.home == home), None)
+    request.state.visit = visit
     return visit
 
 
-def _visit(request: Request, market: TheMarket) -> Visit:
-    visit = visit_or_none(request, market)
-    if visit is None:
-        raise HTTPException(401, "Open your invitation link to sign in. If it is used up, ask for a new one.")
-    return visit
+def guests(request: Request, market: Market) -> dict[str, Visit]:
+    """By token, the newest first."""
+    return {token: visit for token, visit in _visits(request, market).items() if visit.login.home}
+
+
+def write_guests(request: Request, response: Response, tokens: list[str]) -> None:
+    GUEST_COOKIE.write(request, response, ".".join(tokens[:_MOST_GUESTS]))
+
+
+def _visits(request: Request, market: Market) -> dict[str, Visit]:
+    tokens = [WORKER_COOKIE.read(request), *GUEST_COOKIE.read(request).split(".")[:_MOST_GUESTS]]
+    found = logins.find_all(market, [token for token in tokens if token])
+    return {token: Visit(login.worker, login) for token, login in found.items() if login.worker}
 
 
 def _member(request: Request, market: TheMarket) -> Visit:
-    visit = _visit(request, market)
-    if visit.login.home:
-        raise HTTPException(303, "Your work is on another page.", {"Location": visit.login.home})
+    visit = visit_or_none(request, market)
+    if visit is None:
+        # No link to a guest's page: the next person at this computer could follow it.
+        hint = " If you came by an entry link, or from Prolific, open that link again."
+        raise HTTPException(401, _SIGNED_OUT + (hint if guests(request, market) else ""))
     return visit
+
+
+def _holder(request: Request, market: TheMarket) -> Visit:
+    """Of the workers signed in here, the one who has the assignment or HIT that the path names."""
+    visits = list(_visits(request, market).values())
+    if not visits:
+        raise HTTPException(401, _SIGNED_OUT)
+    if len(visits) > 1:
+        named = request.path_params
+        theirs = select(Assignment.worker_id).where(
+            Assignment.id == named["assignment_id"]
+            if "assignment_id" in named
+            else (Assignment.hit_id == named["hit_id"]) & (Assignment.status == AssignmentStatus.ACCEPTED)
+        )
+        with market.database.read() as session:
+            holders = set(session.scalars(theirs))
+        visits.sort(key=lambda visit: visit.worker.id not in holders)
+    request.state.visit = visits[0]
+    return visits[0]
 
 
 def operator_login(request: Request, market: TheMarket) -> Login:
@@ -81,5 +126,5 @@ def _is_secure(request: Request) -> bool:
 
 
 SignedIn = Annotated[Visit, Depends(_member)]
-MemberOrGuest = Annotated[Visit, Depends(_visit)]
+MemberOrGuest = Annotated[Visit, Depends(_holder)]
 OperatorLogin = Annotated[Login, Depends(operator_login)]

@@ -2,8 +2,9 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, select, update
 
 from orchestrator.market.market import Market
 from orchestrator.market.site.tables import Login
@@ -12,7 +13,9 @@ from orchestrator.market.transaction import Transaction
 WORKER_SECONDS = 180 * 86_400
 OPERATOR_SECONDS = 12 * 3600
 
-_LIVE = select(Login).where(Login.token_hash == bindparam("hash"), Login.expires_at > bindparam("now"))
+_LIVE = select(Login).where(
+    Login.token_hash.in_(bindparam("hashes", expanding=True)), Login.expires_at > bindparam("now")
+)
 
 
 def new_token() -> str:
@@ -43,8 +46,22 @@ def start(
 
 
 def find(market: Market, token: str) -> Login | None:
+    return find_all(market, [token]).get(token)
+
+
+def find_all(market: Market, tokens: Sequence[str]) -> dict[str, Login]:
+    """The live logins, by token and in the order given."""
+    by_hash = {hashed(token): token for token in tokens}
     with market.database.read() as session:
-        return session.scalar(_LIVE, {"hash": hashed(token), "now": market.clock()})
+        wanted = {"hashes": list(by_hash), "now": market.clock()}
+        live = {login.token_hash: login for login in session.scalars(_LIVE, wanted)}
+    return {token: live[key] for key, token in by_hash.items() if key in live}
+
+
+def end_within(market: Market, login: Login, seconds: float) -> None:
+    with market.write() as tx:
+        until = min(login.expires_at, tx.now + seconds)
+        tx.session.execute(update(Login).where(Login.id == login.id).values(expires_at=until))
 
 
 def end(market: Market, login: Login) -> None:

@@ -85,7 +85,9 @@ def submit(
     request: Request, market: TheMarket, visit: MemberOrGuest, assignment_id: str, form: Answer
 ) -> Response:
     work.submit(market, visit.worker.id, assignment_id, form.multi_items())
-    return Response(status_code=204) if web.is_from_script(request) else redirect("/work?note=submitted")
+    return (
+        Response(status_code=204) if web.is_from_script(request) else redirect(f"{visit.home}?note=submitted")
+    )
 
 
 @router.post("/work/assignments/{assignment_id:id}/return")

@@ -40,6 +40,7 @@ async function watchDeadline() {
   if (Date.now() >= deadline) {
     const reply = await fetch(`/work/assignments/${assignment}/time-left`).catch(() => null);
     const seconds = reply?.ok ? await reply.json().catch(() => undefined) : undefined;
+    if (seconds === null) document.getElementById("time-up")?.removeAttribute("hidden");
     if (seconds === null) return (overdue = "time is up");
     overdue = seconds === undefined ? "clock stopped" : "00:00 left";
     if (seconds) deadline = Date.now() + seconds * 1000;
