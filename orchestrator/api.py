@@ -3,9 +3,12 @@
 A frame is anything indexed by column name, such as a pandas DataFrame or a dict of lists. It has
 crowd-kit's columns: `task` (or `item`), `worker` and `label`. `gold` and `truth` map tasks to labels,
 as a dict or a pandas Series does. Ids and labels come back as the objects that they were.
+
+`read_answers` and `read_gold` read files as the commands do, and give what `aggregate` and `replay` take.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,9 +17,12 @@ from orchestrator.errors import InputError
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.offline.runs import Result, aggregate_table, check_size, index_labels, replay_table
 from orchestrator.policy.settings import Policy
-from orchestrator.tables.files import AnswerTable
+from orchestrator.tables import answers as answer_files
+from orchestrator.tables import files
+from orchestrator.tables.advice import as_keywords
+from orchestrator.tables.answers import AnswerTable
 
-__all__ = ["Result", "aggregate", "replay"]
+__all__ = ["Result", "aggregate", "read_answers", "read_gold", "replay"]
 
 Labels = Mapping[Any, Any]
 
@@ -47,6 +53,22 @@ def replay(
     )
 
 
+def read_answers(path: str | Path, **options: Any) -> AnswerTable:
+    """Read a file of answers, to use in place of a frame.
+
+    The options are `columns`, `question`, `encoding`, `no_header`, `wide`, `keep_rejected`, `missing` and
+    `literal_labels`.
+    """
+    with as_keywords("item", "worker", "label", "encoding", "no_header", "wide", "missing", "literal_labels"):
+        return answer_files.read_answers(Path(path), **options)
+
+
+def read_gold(path: str | Path, labels: Sequence[str] | None = None, **options: Any) -> dict[str, str]:
+    """Read known labels, spelt as `labels` are. The options are `columns`, `encoding` and `no_header`."""
+    with as_keywords("item", "label", "encoding", "no_header"):
+        return files.read_gold(Path(path), labels, **options)
+
+
 def _policy(settings: Mapping[str, object]) -> Policy:
     """A loop over `numpy.arange` gives numpy's numbers."""
     return Policy.checked({k: v.item() if isinstance(v, np.generic) else v for k, v in settings.items()})
@@ -54,6 +76,11 @@ def _policy(settings: Mapping[str, object]) -> Policy:
 
 def _table(frame: Any) -> AnswerTable:
     """As with files, a missing label and a worker's second answer to a task are left out."""
+    if isinstance(frame, AnswerTable):
+        check_size(frame, "the answers")
+        return frame
+    if isinstance(frame, str | Path):
+        raise InputError(f"to read a file, pass read_answers({str(frame)!r})")
     (items, item), (workers, worker), (labels, label) = (
         _numbered(_column(frame, *names)) for names in (("task", "item"), ("worker",), ("label",))
     )

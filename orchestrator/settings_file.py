@@ -1,5 +1,6 @@
 """Reading the settings files that users write."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -7,14 +8,29 @@ from typing import Any
 from orchestrator.errors import InputError
 
 MAX_FILE_BYTES = 1_000_000
+_MAX_KEY_PARTS = 100  # tomllib takes time and memory by the square of this
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){{{_MAX_KEY_PARTS}}}""")
+
+
+def read_small_text(path: Path) -> str:
+    """A device such as /dev/zero has no size to check, so no more than the limit is read."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"{path}: this file may have {MAX_FILE_BYTES:,} bytes at most")
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: save it as plain text in UTF-8") from error
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_small_text(path)
+    if _LONG_KEY.search(text):
+        raise InputError(f"{path}: a key may have {_MAX_KEY_PARTS} dotted parts at most")
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path}: a settings file may have {MAX_FILE_BYTES:,} bytes at most")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML in UTF-8: {error}") from error
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from error

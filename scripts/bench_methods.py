@@ -21,7 +21,7 @@ from orchestrator.offline.runs import Result, replay_table
 from orchestrator.policy.grid import fixed
 from orchestrator.policy.replay import first_answers, shuffled
 from orchestrator.policy.settings import Policy
-from orchestrator.tables.files import read_answers
+from orchestrator.tables.answers import read_answers
 
 DEPTH = 13
 GOLD_ITEMS = 40

@@ -13,7 +13,7 @@ from orchestrator.campaign.store import standing_of
 from orchestrator.campaign.tables import Answer, Assignment, Hit, Item, Worker
 from orchestrator.errors import InputError
 from orchestrator.mturk.protocol import Submission
-from orchestrator.tables.files import read_answers
+from orchestrator.tables.answers import read_answers
 from orchestrator.tables.read import Table
 
 
@@ -59,14 +59,16 @@ def import_answers(
     asked = settings.task.asked
     found: dict[tuple[int, str], list[int]] = defaultdict(lambda: [-1] * len(asked))
     for position, question in enumerate(asked):
-        table = read_answers(
-            source.file,
-            columns=source.columns,
-            question=question.name if len(asked) > 1 else source.question,
-            keep_rejected=source.keep_rejected,
-            labels=question.labels,
-            items=rows_of_items,
-        )
+        with source.advice("worker", "wide"):
+            table = read_answers(
+                source.file,
+                **source.options,
+                question=question.name if len(asked) > 1 else source.question,
+                wide=source.wide,
+                keep_rejected=source.keep_rejected,
+                labels=question.labels,
+                items=rows_of_items,
+            )
         if unknown := [name for name in table.items if name not in items]:
             raise InputError(
                 f"{source.file}: item {unknown[0]!r} is not in {settings.items.file}."

@@ -24,6 +24,7 @@ from orchestrator.media.clean import (
 )
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 from orchestrator.tables.files import read_items
+from orchestrator.tables.limits import check_job
 from orchestrator.tables.read import Table
 
 _KEY_LENGTH = 12
@@ -84,7 +85,11 @@ class Catalog:
         where: Callable[[int], str] | None = None,
     ) -> None:
         self._settings, self.checked = settings, stored is None
-        self.table = stored or read_items(settings.items.file, columns=settings.items.columns)
+        with settings.items.advice():
+            self.table = stored or read_items(settings.items.file, **settings.items.options)
+        if self.checked:
+            labels = sum(len(question.labels) for question in settings.task.asked)
+            check_job(settings.items.file, items=len(self.table), labels=labels)
         self._where = where or self.table.where
         self.rows = {name: row for row, name in enumerate(self.table.columns["item"])}
         self.page = Page(settings.task, self.table.columns, settings.path.parent)

@@ -1,9 +1,11 @@
 """The labels that the user supplies: gold, split into taught and audited, and their own last word."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -86,12 +88,15 @@ def _read(settings: Settings, source: FileSection | None, names: Sequence[str]) 
     index = {name: position for position, name in enumerate(names)}
     for row, question in zip(found, asked, strict=True):
         columns = source.columns | ({"label": question.name} if len(asked) > 1 else {})
-        read = partial(read_gold, source.file, question.labels, columns=columns)
+        options: dict[str, Any] = {**source.options, "columns": columns}
+        read = partial(read_gold, source.file, question.labels, **options)
         try:
             given = read(items=index)
         except InputError:  # it may name items that were added since the last run, and are not stored yet
-            listed = read_items(settings.items.file, columns=settings.items.columns).columns["item"]
-            given = read(items=[*names, *listed])
+            with settings.items.advice():
+                listed = read_items(settings.items.file, **settings.items.options).columns["item"]
+            with source.advice() if source in (settings.gold, settings.own_labels) else nullcontext():
+                given = read(items=[*names, *listed])
         for name in given.keys() & index.keys():
             row[index[name]] = question.labels.index(given[name])
     return found

@@ -1,5 +1,6 @@
 """The campaign file."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -22,6 +23,7 @@ from orchestrator.money import Cents, FeeSchedule
 from orchestrator.mturk.protocol import S3_LINK_SECONDS
 from orchestrator.policy.settings import Policy
 from orchestrator.settings_file import read_toml
+from orchestrator.tables.advice import as_keys
 
 AMAZON_ENDPOINTS = {
     "sandbox": "https://mturk-requester-sandbox.us-east-1.amazonaws.com",
@@ -60,6 +62,18 @@ class FileSection(Section):
 
     file: RelativePath
     columns: dict[str, str] = {}
+    encoding: str | None = None
+    no_header: bool = False
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """How to read it, as the readers' keywords."""
+        return {"columns": self.columns, "encoding": self.encoding, "no_header": self.no_header}
+
+    def advice(self, *more: str) -> AbstractContextManager[None]:
+        """While it is read, word an error's remedies as this table's keys."""
+        entry = 'in the campaign, write this file as { file = "...", {} }'
+        return as_keys("item", "label", "encoding", "no_header", *more, within=entry)
 
     @model_validator(mode="before")
     @classmethod
@@ -74,6 +88,7 @@ class GoldSettings(FileSection):
 
 class EarlierAnswers(FileSection):
     question: str | None = None
+    wide: bool = False
     keep_rejected: bool = False
 
 

@@ -11,6 +11,7 @@ import typer
 from orchestrator.cli import offline
 from orchestrator.cli.campaign import confirmer, log_to_stderr
 from orchestrator.cli.output import JsonFlag, console, print_json
+from orchestrator.cli.reading import Reading, with_reading
 from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ _USUAL_MAX_ANSWERS = 13
 @commands.command(
     epilog="Example: crowdtally calibrate --answers answers.csv --gold gold.csv --out calibration"
 )
+@with_reading
 def calibrate(
     out: offline.Out,
     campaign: Annotated[
@@ -51,12 +53,8 @@ def calibrate(
     ] = None,
     shuffles: Annotated[int, typer.Option(min=1, max=100, help="Replays of each setting.")] = 3,
     seed: Annotated[int, typer.Option(min=0, help="Picks the shuffles.")] = 0,
-    question: offline.Question = None,
-    item_column: offline.ItemColumn = None,
-    worker_column: offline.WorkerColumn = None,
-    gold_item_column: offline.GoldItemColumn = None,
-    gold_label_column: offline.GoldLabelColumn = None,
-    keep_rejected: offline.KeepRejected = False,
+    *,
+    reading: Reading,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before spending.")] = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -69,15 +67,7 @@ def calibrate(
         raise InputError(f"--target-accuracy: give a share such as 0.95, not {target_accuracy:g}")
     if answer_cents is not None and not 0 < answer_cents < 1e6:
         raise InputError(f"--answer-cents: give a price such as 1.2, not {answer_cents:g}")
-    for_files = (
-        answers,
-        gold,
-        max_answers,
-        item_column,
-        worker_column,
-        gold_item_column,
-        gold_label_column,
-    )
+    for_files = (answers, gold, max_answers, reading != Reading(question=reading.question))
     if campaign and not any(for_files):
         from orchestrator.campaign.pilot import SAMPLE_FILE, collect_pilot
         from orchestrator.campaign.settings import load_settings
@@ -89,7 +79,7 @@ def calibrate(
         prepare_folder(out, FILES, [campaign])
         log_to_stderr()
         pilot = collect_pilot(
-            campaign, out, target_accuracy=target_accuracy, confirm=confirmer(yes), question=question
+            campaign, out, target_accuracy=target_accuracy, confirm=confirmer(yes), question=reading.question
         )
         if pilot is None:
             if as_json:
@@ -97,9 +87,8 @@ def calibrate(
             return
         recorded, truth, depth, job = pilot.answers, pilot.gold, pilot.max_answers, pilot.job
     elif answers and gold and not campaign:
-        table = offline.read_table_of_answers(answers, item_column, worker_column, question, keep_rejected)
-        columns = offline.column_names(item=gold_item_column, label=gold_label_column)
-        truth = offline.read_labels(gold, table, columns)
+        table = reading.answers(answers)
+        truth = reading.gold(gold, table)
         prepare_folder(out, FILES, [answers, gold])
         recorded, depth = table.answers, max_answers or _USUAL_MAX_ANSWERS
         job = Job([len(table.items)])

@@ -33,6 +33,9 @@ def main() -> None:
     except CrowdtallyError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
+    except MemoryError:
+        print("error: there is not enough memory for this job; split its input into parts", file=sys.stderr)
+        sys.exit(1)
     except OSError as error:
         if error.filename is None:
             raise

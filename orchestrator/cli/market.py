@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from orchestrator.cli.output import JsonFlag, console, print_json
+from orchestrator.cli.reading import encoding_option
 from orchestrator.errors import InputError
+from orchestrator.tables.advice import as_options
 
 if TYPE_CHECKING:
     from orchestrator.market.accounts import Keys
@@ -145,13 +147,14 @@ def payouts(
 def mark_paid(
     file: Annotated[Path, typer.Argument(help="From `payouts --out`, without the rows still unpaid.")],
     data: Data = DEFAULT_DATA,
+    encoding: Annotated[str | None, encoding_option("the file")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Record that the workers in a payout file have been paid. Giving it twice does no harm."""
     from orchestrator.market import payout_file
 
-    with open_market(data) as market:
-        recorded = payout_file.mark_paid(market, file)
+    with open_market(data) as market, as_options(encoding="--encoding"):
+        recorded = payout_file.mark_paid(market, file, encoding)
     if as_json:
         print_json({"workers": len(recorded), "paid_cents": sum(recorded.values())})
     else:

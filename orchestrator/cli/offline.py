@@ -8,15 +8,12 @@ import typer
 
 from orchestrator.cli.campaign import Format
 from orchestrator.cli.output import JsonFlag, console, print_json
+from orchestrator.cli.reading import Reading, encoding_option, with_reading
 
 if TYPE_CHECKING:
-    from orchestrator.inference.answers import Ints
     from orchestrator.offline.runs import Result
-    from orchestrator.tables.files import AnswerTable
 
 commands = typer.Typer()
-
-_MAY_MEAN_EMPTY = frozenset(["NA", "NaN", "nan", "<NA>", "NULL", "null", r"\N"])
 
 
 class Method(StrEnum):
@@ -33,7 +30,7 @@ class Stop(StrEnum):
 
 AnswersFile = Annotated[
     Path,
-    typer.Argument(metavar="ANSWERS", help="The columns item, worker and label, or MTurk batch results."),
+    typer.Argument(metavar="ANSWERS", help="The columns item, worker and label, or a tool's export."),
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")]
 MethodOption = Annotated[
@@ -47,25 +44,12 @@ Gold = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Known labels. Half teach the model, and half audit it.")
 ]
 Truth = Annotated[Path | None, typer.Option(metavar="FILE", help="Known labels that only score the result.")]
-ItemColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The answers' column of item ids.")]
-WorkerColumn = Annotated[str | None, typer.Option(metavar="NAME", help="The answers' column of worker ids.")]
-Question = Annotated[
-    str | None,
-    typer.Option(
-        "--question", "--label-column", metavar="NAME", help="The question, or the column of labels."
-    ),
-]
-GoldItemColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The known labels' column of item ids.")
-]
-GoldLabelColumn = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The known labels' column of labels.")
-]
-KeepRejected = Annotated[bool, typer.Option("--keep-rejected", help="Count rejected assignments too.")]
+TruthEncoding = Annotated[str | None, encoding_option("--truth")]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="Of the files written.")]
 
 
 @commands.command(epilog="Example: crowdtally aggregate answers.csv --method bayes --out results")
+@with_reading
 def aggregate(
     answers: AnswersFile,
     out: Out,
@@ -74,12 +58,9 @@ def aggregate(
     s: S = None,
     gold: Gold = None,
     truth: Truth = None,
-    question: Question = None,
-    item_column: ItemColumn = None,
-    worker_column: WorkerColumn = None,
-    gold_item_column: GoldItemColumn = None,
-    gold_label_column: GoldLabelColumn = None,
-    keep_rejected: KeepRejected = False,
+    *,
+    reading: Reading,
+    truth_encoding: TruthEncoding = None,
     file_format: FormatOption = Format.csv,
     as_json: JsonFlag = False,
 ) -> None:
@@ -87,9 +68,8 @@ def aggregate(
     from orchestrator.offline import files, runs
 
     policy = files.read_policy(None, {"method": method and method.value, "t": t, "s": s})
-    table = read_table_of_answers(answers, item_column, worker_column, question, keep_rejected)
-    columns = column_names(item=gold_item_column, label=gold_label_column)
-    known, scored = read_labels(gold, table, columns), read_labels(truth, table, columns, scoring=True)
+    table = reading.answers(answers)
+    known, scored = reading.gold(gold, table), reading.truth(truth, table, truth_encoding)
     files.prepare_folder(
         out, [f"{name}.{file_format}" for name in files.RESULT_FILES], [answers, gold, truth]
     )
@@ -101,6 +81,7 @@ def aggregate(
 @commands.command(
     epilog="Example: crowdtally replay answers.csv --n 3 --t 0.3 --truth gold.csv --out replayed"
 )
+@with_reading
 def replay(
     answers: AnswersFile,
     out: Out,
@@ -121,12 +102,9 @@ def replay(
     seed: Annotated[int | None, typer.Option(min=0, help="Shuffle the answers. Default: file order.")] = None,
     gold: Gold = None,
     truth: Truth = None,
-    question: Question = None,
-    item_column: ItemColumn = None,
-    worker_column: WorkerColumn = None,
-    gold_item_column: GoldItemColumn = None,
-    gold_label_column: GoldLabelColumn = None,
-    keep_rejected: KeepRejected = False,
+    *,
+    reading: Reading,
+    truth_encoding: TruthEncoding = None,
     file_format: FormatOption = Format.csv,
     as_json: JsonFlag = False,
 ) -> None:
@@ -136,59 +114,14 @@ def replay(
     choices = {"method": method and method.value, "stop": stop and stop.value}
     numbers = {"n": n, "t": t, "s": s, "max_answers": max_answers, "answers_per_item": answers_per_item}
     policy = files.read_policy(policy_file, {**choices, **numbers})
-    table = read_table_of_answers(answers, item_column, worker_column, question, keep_rejected)
-    columns = column_names(item=gold_item_column, label=gold_label_column)
-    known, scored = read_labels(gold, table, columns), read_labels(truth, table, columns, scoring=True)
+    table = reading.answers(answers)
+    known, scored = reading.gold(gold, table), reading.truth(truth, table, truth_encoding)
     files.prepare_folder(
         out, [f"{name}.{file_format}" for name in files.RESULT_FILES], [answers, gold, truth]
     )
     result = runs.replay_table(table, policy, known, scored, seed)
     files.write_result(result, out, f".{file_format}")
     _report(result, str(policy), out, as_json=as_json)
-
-
-def column_names(**names: str | None) -> dict[str, str]:
-    return {role: name for role, name in names.items() if name}
-
-
-def read_table_of_answers(
-    path: Path, item_column: str | None, worker_column: str | None, question: str | None, keep_rejected: bool
-) -> "AnswerTable":
-    """Read an answers file, and say what was left out."""
-    from orchestrator.offline.files import naming_options
-    from orchestrator.offline.runs import check_size
-    from orchestrator.tables.files import read_answers
-
-    columns = column_names(item=item_column, worker=worker_column)
-    with naming_options(item="--item-column", worker="--worker-column", label="--question"):
-        table = read_answers(path, columns=columns, question=question, keep_rejected=keep_rejected)
-    notes = console(stderr=True)
-    if table.rejected:
-        notes.print(f"Rejected answers left out: {table.rejected:,}. --keep-rejected counts them.")
-    if table.repeats:
-        notes.print(f"Repeat answers left out: {table.repeats:,}. A worker's first one counts.")
-    if table.blank:
-        notes.print(f"Empty answers left out: {table.blank:,}.")
-    for label in _MAY_MEAN_EMPTY.intersection(table.labels):
-        notes.print(f"{label!r} counts as a label. If it stands for no answer, empty those cells.")
-    check_size(table, path)
-    return table
-
-
-def read_labels(
-    path: Path | None, table: "AnswerTable", columns: dict[str, str], *, scoring: bool = False
-) -> "Ints":
-    """Read a gold file, or with `scoring` a truth file, and say what does not count as given."""
-    from orchestrator.offline.files import read_known
-
-    note = console(stderr=True).print
-    truth = read_known(path, table, columns, scoring=scoring, note=note)
-    if unseen := [table.items[index] for index in (truth == len(table.labels)).nonzero()[0]]:
-        note(
-            f"Items in {path} with a label that no answer gives: {len(unseen):,}, such as {unseen[0]!r}."
-            " They count as wrong."
-        )
-    return truth
 
 
 def _report(result: "Result", title: str, out: Path, *, as_json: bool) -> None:

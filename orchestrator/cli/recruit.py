@@ -12,6 +12,7 @@ from orchestrator.cli.market import DEFAULT_DATA, Data, Name, open_market
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.people import Url, link_origin
 from orchestrator.errors import InputError, describe_invalid
+from orchestrator.settings_file import read_small_text
 
 if TYPE_CHECKING:
     from orchestrator.market.recruiting.tables import Link
@@ -143,10 +144,8 @@ def add(
         "redirect": redirect,
     }
     try:
-        text = {"consent": consent.read_text(encoding="utf-8-sig")} if consent else {}
+        text = {"consent": read_small_text(consent)} if consent else {}
         settings = links.LinkSettings.model_validate({"name": name, **given, **text})
-    except UnicodeDecodeError as error:
-        raise InputError(f"{consent}: save it as plain text in UTF-8") from error
     except ValidationError as error:
         raise InputError(describe_invalid(error.errors()[0])) from error
     with open_market(data) as market:

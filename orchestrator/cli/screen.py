@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from orchestrator.cli.output import JsonFlag, console, print_json
+from orchestrator.cli.reading import encoding_option
 from orchestrator.errors import InputError
 from orchestrator.screening.recipe import Group, Merge, Method, Recipe, Strategy
+from orchestrator.tables.advice import as_options
 
 if TYPE_CHECKING:
+    from orchestrator.screening.labels import Labels
     from orchestrator.screening.summary import Summary
     from orchestrator.screening.task_file import TaskFile
 
@@ -25,6 +28,9 @@ Expert = Annotated[Path, typer.Option(metavar="FILE", help="The columns item and
 Workers = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The columns item, worker, and label or one per question.")
 ]
+Encoding = Annotated[str | None, encoding_option("the tasks")]
+ExpertEncoding = Annotated[str | None, encoding_option("--expert")]
+WorkersEncoding = Annotated[str | None, encoding_option("--workers")]
 MethodOption = Annotated[Method, typer.Option("--method", help="paper: binary words and a linear SVM.")]
 Features = Annotated[
     str,
@@ -58,18 +64,22 @@ def train(
     questions: Questions = "",
     merge: MergeOption = Recipe.merge,
     strategy: StrategyOption = Recipe.strategy,
+    encoding: Encoding = None,
+    expert_encoding: ExpertEncoding = None,
+    workers_encoding: WorkersEncoding = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Train a classifier on an expert's labels, and workers' too."""
     from orchestrator.screening import training
-    from orchestrator.screening.label_files import read_labels
     from orchestrator.tables.write import spare_inputs
 
     spare_inputs([out], [tasks, expert, workers])
     recipe = Recipe(method, _groups(features), _names(questions), merge, strategy)
-    known = _read_tasks(tasks, fields)
+    known = _read_tasks(tasks, fields, encoding)
     groups = known.groups(recipe.groups)
-    examples = read_labels(known, expert, workers, recipe.questions).examples(recipe)
+    examples = _read_labels(known, recipe, (expert, expert_encoding), (workers, workers_encoding)).examples(
+        recipe
+    )
     training.require_both_classes(
         examples, f"the labels in {expert}" + (f" and {workers}" if workers else "")
     )
@@ -94,6 +104,7 @@ def score(
     tasks: Tasks,
     model: Annotated[Path, typer.Option(metavar="FILE", help="From `screen train`.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .jsonl or .parquet file.")],
+    encoding: Encoding = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Score tasks from 0 to 1. Higher is more likely improper."""
@@ -102,7 +113,8 @@ def score(
 
     spare_inputs([out], [tasks, model])
     classifier = Model.load(model)
-    new = classifier.read_tasks(tasks)
+    with as_options(tasks_encoding="--encoding"):
+        new = classifier.read_tasks(tasks, encoding)
     write_table(out, {"item": new.items, "score": [classifier.score(task) for task in new.tasks]})
     if as_json:
         print_json({"scores": str(out), "tasks": len(new.items)})
@@ -124,18 +136,20 @@ def evaluate(
     questions: Questions = "",
     merge: MergeOption = Recipe.merge,
     strategy: StrategyOption = Recipe.strategy,
+    encoding: Encoding = None,
+    expert_encoding: ExpertEncoding = None,
+    workers_encoding: WorkersEncoding = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Measure AUC on tasks kept out of training, for each choice of features and labels."""
     from rich.progress import Progress
 
     from orchestrator.screening import summary, training
-    from orchestrator.screening.label_files import read_labels
     from orchestrator.screening.labels import Labels
 
     recipe = Recipe(method, _groups(features), _names(questions), merge, strategy)
-    known = _read_tasks(tasks, fields)
-    labels = read_labels(known, expert, workers, recipe.questions)
+    known = _read_tasks(tasks, fields, encoding)
+    labels = _read_labels(known, recipe, (expert, expert_encoding), (workers, workers_encoding))
     training.require_both_classes(Labels(labels.expert).examples(recipe), f"the labels in {expert}", least=3)
     notes = console(stderr=True)
     if out:
@@ -167,11 +181,32 @@ def _groups(text: str) -> tuple[Group, ...]:
         raise InputError(f"--features: choose from {', '.join(Group)}, not {text!r}") from error
 
 
-def _read_tasks(path: Path, fields: str) -> "TaskFile":
+def _read_labels(
+    tasks: "TaskFile",
+    recipe: Recipe,
+    expert: tuple[Path, str | None],
+    workers: tuple[Path | None, str | None],
+) -> "Labels":
+    """Each file comes with its encoding."""
+    from orchestrator.screening.label_files import read_labels
+
+    with as_options(expert_encoding="--expert-encoding", workers_encoding="--workers-encoding"):
+        return read_labels(
+            tasks,
+            expert[0],
+            workers[0],
+            recipe.questions,
+            expert_encoding=expert[1],
+            workers_encoding=workers[1],
+        )
+
+
+def _read_tasks(path: Path, fields: str, encoding: str | None) -> "TaskFile":
     from orchestrator.screening.task_file import read_tasks
     from orchestrator.tables.header import listed, name_key
 
-    tasks = read_tasks(path, _names(fields))
+    with as_options(tasks_encoding="--encoding"):
+        tasks = read_tasks(path, _names(fields), encoding)
     if missing := [name for name in _names(fields) if name_key(name) not in tasks.columns]:
         raise InputError(f"--fields: {path} has no column {listed(missing)}")
     if tasks.unused:

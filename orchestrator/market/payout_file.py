@@ -27,12 +27,12 @@ def write_payouts(path: Path, rows: Sequence[Earnings]) -> None:
     )
 
 
-def mark_paid(market: Market, path: Path) -> dict[str, int]:
+def mark_paid(market: Market, path: Path, encoding: str | None = None) -> dict[str, int]:
     """Record each row's `owed` as paid, and return the cents that were new, by WorkerId.
 
     Giving the file twice records nothing more, and what was earned since the export stays owed.
     """
-    table = read_table(path, ["worker", "paid", "owed"])
+    table = read_table(path, ["worker", "paid", "owed"], encoding=encoding)
     rows: dict[str, Payout] = {}
     for index, worker_id in enumerate(table.columns["worker"]):
         try:

@@ -1,8 +1,7 @@
 """The files that the offline commands read and write."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,22 +11,15 @@ from orchestrator.inference.answers import Ints
 from orchestrator.offline.runs import Result, index_labels, may_be_rare
 from orchestrator.policy.settings import Policy
 from orchestrator.settings_file import read_toml
-from orchestrator.tables.files import AnswerTable, gold_labels, gold_sheet
-from orchestrator.tables.header import ColumnError
-from orchestrator.tables.labels import label_key, match_labels, usual_labels
+from orchestrator.tables.answers import AnswerTable
+from orchestrator.tables.cells import MISSING
+from orchestrator.tables.files import gold_labels, gold_sheet
+from orchestrator.tables.labels import match_labels, usual_labels
+from orchestrator.tables.lookalikes import loose_id
 from orchestrator.tables.sheet import Sheet
 from orchestrator.tables.write import spare_inputs, write_table
 
 RESULT_FILES = ("labels", "answers", "workers")
-
-
-@contextmanager
-def naming_options(**options: str) -> Iterator[None]:
-    """Add to an error about a role's column the option that names it."""
-    try:
-        yield
-    except ColumnError as error:
-        raise InputError(f"{error} (use {options[error.role]})") from error
 
 
 def read_known(
@@ -35,15 +27,18 @@ def read_known(
     table: AnswerTable,
     columns: Mapping[str, str],
     *,
+    encoding: str | None = None,
+    no_header: bool = False,
     scoring: bool = False,
     note: Callable[[str], None] = lambda _: None,
 ) -> Ints:
     """A gold file, or with `scoring` a truth file, as `index_labels` gives it."""
     if path is None:
         return np.full(len(table.items), -1)
-    with naming_options(item="--gold-item-column", label="--gold-label-column"):
-        sheet = _rows_for(table.items, gold_sheet(path, columns), note)
+    sheet = _rows_for(table.items, gold_sheet(path, columns, encoding, no_header), note)
     given = Counter(sheet.words("label").tolist())
+    for text in sorted(given.keys() & MISSING - match_labels(given, table.labels).keys()):
+        note(f"Rows of {path} left out because {text!r} stands for no label: {given.pop(text):,}.")
     unseen = given - Counter({text: given[text] for text in match_labels(given, table.labels)})
     rare = usual_labels(unseen) if scoring and may_be_rare(unseen.total(), given.total()) else []
     return index_labels(table, gold_labels(sheet, table.labels + rare, None), path, scoring=scoring)
@@ -53,21 +48,15 @@ def _rows_for(items: list[str], sheet: Sheet, note: Callable[[str], None]) -> Sh
     """The rows about these items. Others may be about anything, but not be one of them misspelt."""
     ids, answered = sheet.ids("item").tolist(), set(items)
     if others := [(index, item) for index, item in enumerate(ids) if item not in answered]:
-        unlabelled = {_loosely(item): item for item in answered.difference(ids)}
+        unlabelled = {loose_id(item): item for item in answered.difference(ids)}
         for index, item in others:
-            if (key := _loosely(item)) in unlabelled:
+            if (key := loose_id(item)) in unlabelled:
                 raise InputError(
                     f"{sheet.where(index)}: item {item!r} is {unlabelled[key]!r} in the answers. "
                     "Ids are text, so write them alike in both files"
                 )
         note(f"Rows of {sheet.path} whose item has no answers: {len(others):,}, such as {others[0][1]!r}.")
     return sheet.take(np.flatnonzero([item in answered for item in ids]))
-
-
-def _loosely(item: str) -> str:
-    """What `A.JPG` and `a.jpg` share, and what a spreadsheet or pandas makes of `007` and `7.0` alike."""
-    key = label_key(item)
-    return (key.lstrip("0") or "0") if key.isdigit() else key
 
 
 def read_policy(path: Path | None, overrides: Mapping[str, object]) -> Policy:
@@ -89,7 +78,7 @@ def prepare_folder(out: Path, names: Iterable[str], inputs: Iterable[Path | None
 
 
 def write_result(result: Result, out: Path, suffix: str) -> None:
-    """A batch file's `Input.` columns follow the labels, to show which item each row is."""
+    """The inputs in a tool's export follow the labels, to show which item each row is."""
     tables = result.tables()
     taken = {name.casefold() for name in tables["labels"]}
     for name, values in result.table.inputs.items():

@@ -18,11 +18,8 @@ from orchestrator.policy.beliefs import Beliefs
 from orchestrator.policy.replay import Round, replay, shuffled, take_all
 from orchestrator.policy.settings import Policy
 from orchestrator.tables import results
-from orchestrator.tables.files import AnswerTable
-
-MOST_LABELS = 1000
-MOST_CELLS = 200_000_000
-"""Of answers x labels, the size of the largest arrays."""
+from orchestrator.tables.answers import AnswerTable
+from orchestrator.tables.limits import MAX_LABELS, check_job, check_responses
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,6 +62,7 @@ class Result:
         """What `--json` prints."""
         return {
             "policy": self.policy.in_use(),
+            "columns": self.table.used,
             "items": self.used.n_items,
             "answers": len(self.used),
             "answers_per_item": len(self.used) / self.used.n_items,
@@ -136,15 +134,13 @@ def check_size(table: AnswerTable, source: str | Path) -> None:
     answers = table.answers
     if not len(answers):
         raise InputError(f"{source}: no answer that counts has a label")
-    if answers.n_labels > MOST_LABELS:
+    if answers.n_labels > MAX_LABELS:
         raise InputError(
-            f"{source}: has {answers.n_labels:,} different labels, and the limit is {MOST_LABELS:,}."
+            f"{source}: has {answers.n_labels:,} different labels, and the limit is {MAX_LABELS:,}."
             " Is the label column free text?"
         )
-    if max(len(answers), answers.n_items) * answers.n_labels > MOST_CELLS:
-        raise InputError(
-            f"{source}: answers times labels is above the limit of {MOST_CELLS:,}; split it by item"
-        )
+    check_job(source, items=answers.n_items, labels=answers.n_labels)
+    check_responses(source, answers)
 
 
 def _result(

@@ -19,7 +19,8 @@ from orchestrator.policy.prices import assignments_for, levels_between
 from orchestrator.policy.replay import shuffled
 from orchestrator.rehearsal.sentences import QUESTION, sentences
 from orchestrator.rehearsal.stage import Stage
-from orchestrator.tables.files import read_answers, read_gold
+from orchestrator.tables.answers import read_answers
+from orchestrator.tables.files import read_gold
 from orchestrator.tables.write import write_table
 
 

@@ -83,7 +83,8 @@ def rehearse(settings: Settings, assumptions: Assumptions) -> Forecast:
 
 
 def _guess_seconds(settings: Settings) -> float:
-    table = read_items(settings.items.file, columns=settings.items.columns)
+    with settings.items.advice():
+        table = read_items(settings.items.file, **settings.items.options)
     page = Page(settings.task, table.columns, settings.path.parent)
     return guess_seconds(page, table.columns, table.path.parent, len(settings.task.asked))
 

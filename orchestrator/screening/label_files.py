@@ -11,6 +11,7 @@ from orchestrator.screening.labels import UNLABELLED, Labels, Ticks
 from orchestrator.screening.recipe import DEFAULT_QUESTIONS
 from orchestrator.screening.task_file import TaskFile
 from orchestrator.tables import batch
+from orchestrator.tables.advice import about
 from orchestrator.tables.files import gold_sheet
 from orchestrator.tables.header import Roles, candidates
 from orchestrator.tables.labels import label_key
@@ -23,14 +24,25 @@ _MEANINGS = {
 }
 
 
-def read_labels(tasks: TaskFile, expert: Path, workers: Path | None, questions: Sequence[str] = ()) -> Labels:
+def read_labels(
+    tasks: TaskFile,
+    expert: Path,
+    workers: Path | None,
+    questions: Sequence[str] = (),
+    *,
+    expert_encoding: str | None = None,
+    workers_encoding: str | None = None,
+) -> Labels:
     if questions and not workers:
         raise InputError("--questions are columns of the workers' file; give it with --workers")
-    return Labels(_read_expert(expert, tasks), _read_ticks(workers, tasks, questions) if workers else None)
+    with about("expert"):
+        known = _read_expert(expert, tasks, expert_encoding)
+    with about("workers"):
+        return Labels(known, _read_ticks(workers, tasks, questions, workers_encoding) if workers else None)
 
 
-def _read_expert(path: Path, tasks: TaskFile) -> Ints:
-    table = to_table(gold_sheet(path, {}), {"item": "item", "label": "label"})
+def _read_expert(path: Path, tasks: TaskFile, encoding: str | None) -> Ints:
+    table = to_table(gold_sheet(path, {}, encoding), {"item": "item", "label": "label"})
     expert = np.full(len(tasks.items), UNLABELLED)
     for row, (task, label) in enumerate(
         zip(_task_numbers(table, tasks), _yes_or_no(table, "label"), strict=True)
@@ -42,10 +54,10 @@ def _read_expert(path: Path, tasks: TaskFile) -> Ints:
     return expert
 
 
-def _read_ticks(path: Path, tasks: TaskFile, wanted: Sequence[str]) -> Ticks:
+def _read_ticks(path: Path, tasks: TaskFile, wanted: Sequence[str], encoding: str | None) -> Ticks:
     """Every column of yes and no is a question. Any other is an error only if it is meant to be one."""
     roles = Roles(["item", "worker"], {})
-    sheet = read_sheet(path, roles)
+    sheet = read_sheet(path, roles, encoding)
     headers = roles.headers(path, list(sheet.columns))
     table = to_table(sheet.take(np.flatnonzero(~batch.rejected(sheet))), headers)
     names = [name for name in table.columns if name not in ("item", "worker")]

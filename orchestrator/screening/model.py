@@ -16,7 +16,7 @@ from orchestrator.screening.recipe import Group, Method
 from orchestrator.screening.task import Task
 from orchestrator.screening.task_file import TaskFile, read_tasks
 from orchestrator.tables.header import listed
-from orchestrator.tables.limits import check_bytes
+from orchestrator.tables.limits import check_file
 from orchestrator.tables.write import replacing
 
 
@@ -50,7 +50,7 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        check_bytes(path, path.stat().st_size)
+        check_file(path)
         try:
             saved = Saved.model_validate_json(path.read_bytes())
         except ValidationError as error:
@@ -64,9 +64,9 @@ class Model:
         with replacing(path) as file:
             file.write(self.saved.model_dump_json().encode())
 
-    def read_tasks(self, path: Path) -> TaskFile:
+    def read_tasks(self, path: Path, encoding: str | None = None) -> TaskFile:
         """Read tasks to score, which must have every column that the model learnt from."""
-        tasks = read_tasks(path, self.saved.columns)
+        tasks = read_tasks(path, self.saved.columns, encoding)
         if missing := [name for name in self.saved.columns if name not in tasks.columns]:
             raise InputError(f"{path}: the model was trained on other features, and needs {listed(missing)}")
         return tasks

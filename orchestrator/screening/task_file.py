@@ -9,6 +9,7 @@ from orchestrator.errors import InputError
 from orchestrator.screening.recipe import Group
 from orchestrator.screening.task import Task
 from orchestrator.screening.text import visible_text
+from orchestrator.tables.advice import about
 from orchestrator.tables.files import read_items
 from orchestrator.tables.header import listed, name_key
 
@@ -35,9 +36,10 @@ class TaskFile:
         return tuple(group for group in Group if group in (wanted or present))
 
 
-def read_tasks(path: Path, more_fields: Iterable[str] = ()) -> TaskFile:
+def read_tasks(path: Path, more_fields: Iterable[str] = (), encoding: str | None = None) -> TaskFile:
     """Read tasks. A column of unknown meaning could give the label away, so it is used only if named."""
-    table = read_items(path, may_be_empty=True)
+    with about("tasks"):
+        table = read_items(path, encoding=encoding, may_be_empty=True)
     columns = {name_key(name): cells for name, cells in table.columns.items() if name != "item"}
     named = set(map(name_key, more_fields))
     groups = {key: group for key in columns if (group := _group(key) or (key in named and Group.FIELDS))}

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orchestrator.errors import InputError
-from orchestrator.tables.header import Roles, candidates, listed, name_key
+from orchestrator.tables.header import Roles, candidates, listed
+from orchestrator.tables.layouts.unfolded import Unfolded, marked
 from orchestrator.tables.questions import Family, choose, families, inputs_of, prefixed, read_fields
 from orchestrator.tables.read import Table
-from orchestrator.tables.sheet import Sheet, filled, to_columns
+from orchestrator.tables.sheet import Sheet, filled
 
 
 class _Slot(NamedTuple):
@@ -30,13 +31,9 @@ def is_batch(sheet: Sheet) -> bool:
 
 def rejected(sheet: Sheet) -> NDArray[np.bool_]:
     """Per row: rejected on MTurk, or marked for it in the `Reject` column."""
-    found = np.zeros(len(sheet.rows), dtype=bool)
-    for name, cells in sheet.columns.items():
-        if name_key(name) == "assignmentstatus":
-            status = sheet.words(name)
-            found |= np.array([value.lower() == "rejected" for value in status.values])[status.codes]
-        elif name_key(name) == "reject" and is_batch(sheet):
-            found |= filled(cells).to_numpy() & (cells.to_numpy() != "NA")  # R's empty cell
+    found = marked(sheet, "AssignmentStatus", "rejected")
+    for name in candidates(sheet.columns, "", "Reject") if is_batch(sheet) else ():
+        found |= filled(sheet.columns[name]).to_numpy() & ~marked(sheet, name, "na")  # R's empty cell
     return found
 
 
@@ -47,26 +44,24 @@ def lone_media(names: Sequence[str]) -> str | None:
     )
 
 
-def unfold(
-    sheet: Sheet, roles: Roles, question: str | None, items: Table | None
-) -> tuple[Sheet, list[int], dict[str, list[str]]]:
-    """One question's item, worker and label columns; the row that each came from; and each item's inputs."""
-    workers = sheet.ids(roles.find(sheet.path, list(sheet.columns), "worker")).tolist()
-    slots, own = _slots(sheet, question)
+def unfold(sheet: Sheet, roles: Roles, items: Table | None) -> Unfolded:
+    """One question's answers. Given a campaign's `items`, the ids are theirs."""
+    worker = roles.find(sheet.path, list(sheet.columns), "worker")
+    slots, own, question = _slots(sheet, roles.chosen.get("label"))
     ids = None if items is None or "item" in roles.chosen else _ids_from_items(sheet, slots, own, items)
-    ids = ids or _ids(sheet, slots, own, roles)
-    first: dict[str, _Slot] = {}
-    for item, slot in zip(ids, slots, strict=True):
-        first.setdefault(_plain(item), slot)
-    inputs = {name: [slot.inputs[name] for slot in first.values()] for name in slots[0].inputs}
-    rows = ((item, workers[slot.row], slot.label) for item, slot in zip(ids, slots, strict=True))
-    columns = dict(zip(("item", "worker", "label"), to_columns(sheet.path, rows), strict=True))
-    source = [slot.row for slot in slots]
-    return Sheet(sheet.path, columns, sheet.rows[source]), source, inputs
+    ids, named_by = (ids, "the items file") if ids else _ids(sheet, slots, own, roles)
+    source = np.array([slot.row for slot in slots])
+    inputs = Sheet(sheet.path, {}, sheet.rows[source], sheet.guarded)
+    long = inputs.having(
+        {"item": ids, "worker": sheet.columns[worker].take(source), "label": [slot.label for slot in slots]}
+    )
+    inputs = inputs.having({name: [slot.inputs[name] for slot in slots] for name in slots[0].inputs})
+    told = {"item": named_by, "worker": worker, "label": f"Answer.{question}"}
+    return Unfolded(long, "item", "worker", "label", rejected(sheet)[source], inputs.columns, told)
 
 
-def _slots(sheet: Sheet, question: str | None) -> tuple[list[_Slot], set[str]]:
-    """Every place where the question was asked, and the inputs that belong to an item, not to its HIT."""
+def _slots(sheet: Sheet, question: str | None) -> tuple[list[_Slot], set[str], str]:
+    """Every place where the question was asked, the inputs that are an item's own, and its name."""
     fields = read_fields(sheet)
     inputs = {name: sheet.columns[header].to_pylist() for name, header in prefixed(sheet, "input.").items()}
     inputs = {name: cells for name, cells in inputs.items() if any(cells)}
@@ -90,11 +85,11 @@ def _slots(sheet: Sheet, question: str | None) -> tuple[list[_Slot], set[str]]:
                 if fields[name][row] or any(values.values()) or not (whole or own):
                     yield _Slot(row, fields[name][row], common | values, f":{name}" if whole else "")
 
-    return list(slots()), {each.stem for each in own}
+    return list(slots()), {each.stem for each in own}, asked if isinstance(asked, str) else asked.stem
 
 
-def _ids(sheet: Sheet, slots: list[_Slot], own: set[str], roles: Roles) -> list[str]:
-    """Ids from the input that the user chose, or one that is an id, or else from the HIT's id."""
+def _ids(sheet: Sheet, slots: list[_Slot], own: set[str], roles: Roles) -> tuple[list[str], str]:
+    """The ids, and their column: the input that the user chose, one that is an id, or else the HIT's id."""
     names = list(slots[0].inputs)
 
     def by_input(name: str) -> list[str]:
@@ -102,14 +97,15 @@ def _ids(sheet: Sheet, slots: list[_Slot], own: set[str], roles: Roles) -> list[
 
     if chosen := roles.chosen.get("item"):
         for name in candidates(names, "item", chosen[6:] if chosen.lower().startswith("input.") else chosen):
-            return by_input(name)
+            return by_input(name), f"Input.{name}"
     else:
         media = lone_media(names)
         for name in [media] if media else candidates(own, "item") or candidates(names, "item"):
             if _tells_apart(ids := by_input(name), slots):
-                return ids
-    hits = sheet.ids(roles.find(sheet.path, list(sheet.columns), "item")).tolist()
-    return [hits[slot.row] + slot.suffix for slot in slots]
+                return ids, f"Input.{name}"
+    column = roles.find(sheet.path, list(sheet.columns), "item")
+    hits = sheet.ids(column).tolist()
+    return [hits[slot.row] + slot.suffix for slot in slots], column
 
 
 def _tells_apart(ids: list[str], slots: list[_Slot]) -> bool:

@@ -1,6 +1,7 @@
-"""Keeping CSV cells from running as spreadsheet formulas, in a way that can be undone exactly.
+"""Keeping CSV cells from running as spreadsheet formulas, in a way that can be undone for ids and labels.
 
 A risky cell gains an apostrophe. So does one that only looks guarded, or reading it back would change it.
+Other text is read as it stands, because a user's own cell can begin with an apostrophe too.
 """
 
 import pyarrow as pa

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from orchestrator.errors import InputError
+from orchestrator.tables.advice import Remedy, UnclearError
 
 # Each role's common names. An earlier group wins; two columns from one group are ambiguous.
 _NAMES = {
@@ -19,7 +19,8 @@ _NAMES = {
     ),
     "worker": (
         "worker",
-        "workerid annotator annotatorid rater raterid labeler labeller coder judge performer contributor",
+        "workerid annotator annotatorid rater raterid labeler labeller coder judge performer contributor"
+        " assignmentworkerid",
         "participant participantid prolificpid user userid username",
     ),
     "label": (
@@ -36,16 +37,9 @@ _RANKS = {
     for role, groups in _NAMES.items()
 }
 _TRUTH = frozenset(["gold", "goldlabel", "truth", "truelabel", "groundtruth"])
+SHOWN_ROLES = ("image", "audio", "text")
 KNOWN_NAMES = frozenset().union(*_RANKS.values())
 _LONGEST_NAME = 200
-
-
-class ColumnError(InputError):
-    """It is not clear which column plays `role`. A caller can add how to name it."""
-
-    def __init__(self, role: str, message: str) -> None:
-        super().__init__(message)
-        self.role = role
 
 
 def name_key(name: str) -> str:
@@ -63,6 +57,17 @@ def candidates(names: Iterable[str], role: str, chosen: str | None = None) -> li
     ranked = {name: ranks[key] for name in names if (key := name_key(name)) in ranks}
     best = min(ranked.values(), default=None)
     return [name for name, rank in ranked.items() if rank == best]
+
+
+def several(names: Sequence[str], chosen: str) -> list[str]:
+    """The columns in a choice such as `query,page`. Nothing unless each part names one."""
+    found = [candidates(names, "", part.strip()) for part in chosen.split(",")]
+    return [each[0] for each in found] if all(len(each) == 1 for each in found) else []
+
+
+def choices(role: str, names: Sequence[str]) -> list[Remedy]:
+    """A remedy for each of the first few columns that could play a role."""
+    return [Remedy(f"If the {role}s are in {listed([name])}", {role: name}) for name in names[:5]]
 
 
 def is_truth(name: str) -> bool:
@@ -91,14 +96,22 @@ class Roles:
 
     required: Sequence[str]
     chosen: Mapping[str, str]
+    no_header: bool = False
+    """The file has none, and its columns are named 1, 2, 3..."""
 
     def fit(self, row: Sequence[str], index: int, above: int) -> Fit:
         """`above` is the width of the rows that it follows with no gap. Data can say "photo" too."""
         names = [cell.strip() for cell in row if cell.strip()]
-        required = sum(bool(candidates(names, role, self.chosen.get(role))) for role in self.required)
+        if self.no_header:
+            return Fit(0, 0, min(len(names), 2), -index)
+        required = sum(self.has(names, role) for role in self.required)
         known = len(KNOWN_NAMES.intersection(map(name_key, names))) if required or len(names) > above else 0
         # With no name to go by, the header is the first row that is more than a title.
         return Fit(required, known, len(names) if required or known else min(len(names), 2), -index)
+
+    def has(self, names: Sequence[str], role: str) -> bool:
+        chosen = self.chosen.get(role)
+        return bool(candidates(names, role, chosen) or (chosen and several(names, chosen)))
 
     def best(self, rows: Iterable[Sequence[str]]) -> Fit:
         fits, above = [], 0
@@ -117,9 +130,18 @@ class Roles:
         chosen = self.chosen.get(role)
         found = candidates(names, role, chosen)
         if not found:
-            raise ColumnError(role, f"{path}: no column is named {chosen or role!r}; it has {listed(names)}")
+            free = [n for n in names if not any(self.has([n], other) for other in self.required)]
+            raise UnclearError(
+                f"{path}: no column is named {chosen or role!r}; it has {listed(names)}",
+                *(
+                    choices(role, free)
+                    if len(free) <= 5
+                    else [Remedy(f"Name the {role} column", {role: "NAME"})]
+                ),
+            )
         if len(found) > 1:
-            raise ColumnError(
-                role, f"{path}: the {role} column could be any of {listed(found)}; rename one to {role!r}"
+            raise UnclearError(
+                f"{path}: the {role} column could be any of {listed(found)}; rename one to {role!r}",
+                *choices(role, found),
             )
         return found[0]

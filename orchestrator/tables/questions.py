@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from orchestrator.errors import InputError
+from orchestrator.tables.advice import UnclearError
 from orchestrator.tables.formats.values import as_text, parse_json
-from orchestrator.tables.header import ColumnError, listed, name_key
+from orchestrator.tables.header import choices, listed, name_key
 from orchestrator.tables.limits import check_shape
 from orchestrator.tables.sheet import Sheet
 
@@ -118,9 +119,12 @@ def choose(sheet: Sheet, fields: Fields, inputs: list[Family], question: str | N
     if not fields:
         raise InputError(f"{sheet.path}: every Answer column is empty")
     problem = f"there is no question {question!r}" if question else "there are several questions"
-    choices = [listed(single)] if single else []
-    choices += [f"{family.stem} (all of {listed(family.members.values(), 12)})" for family in numbered[:30]]
-    raise ColumnError("label", f"{sheet.path}: {problem}; choose the question from {', '.join(choices)}")
+    shown = [listed(single)] if single else []
+    shown += [f"{family.stem} (all of {listed(family.members.values(), 12)})" for family in numbered[:30]]
+    raise UnclearError(
+        f"{sheet.path}: {problem}; choose the question from {', '.join(shown)}",
+        *choices("label", [*(family.stem for family in numbered), *single]),
+    )
 
 
 def inputs_of(answers: Family, inputs: list[Family]) -> list[Family]:

@@ -1,18 +1,28 @@
 """The one reader of users' tables, whatever the kind of file."""
 
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from orchestrator.errors import InputError
+from orchestrator.tables.advice import Remedy, UnclearError
 from orchestrator.tables.formats.delimited import read_delimited
-from orchestrator.tables.formats.records import read_json, read_parquet
-from orchestrator.tables.header import Roles
-from orchestrator.tables.limits import check_bytes
-from orchestrator.tables.sheet import Sheet
+from orchestrator.tables.formats.json_rows import read_json
+from orchestrator.tables.formats.parquet import read_parquet
+from orchestrator.tables.formats.text import read_text
+from orchestrator.tables.formulas import unguard
+from orchestrator.tables.header import Roles, candidates, listed, several
+from orchestrator.tables.limits import check_file
+from orchestrator.tables.sheet import Grid, Sheet, filled
 from orchestrator.tables.strays import without_strays
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -34,22 +44,80 @@ class Table:
         return f"{self.path}, row {self.rows[index]}"
 
 
-def read_table(path: Path, required: Sequence[str], *, columns: Mapping[str, str] | None = None) -> Table:
+class NoHeaderError(UnclearError):
+    """The first row seems to be data."""
+
+
+def read_table(
+    path: Path,
+    required: Sequence[str],
+    *,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    no_header: bool = False,
+) -> Table:
     """Read a table that has the `required` roles. `columns` maps a role to the user's header for it."""
-    roles = Roles(required, columns or {})
-    sheet = read_sheet(path, roles)
+    roles = Roles(required, columns or {}, no_header)
+    sheet = read_sheet(path, roles, encoding)
     return to_table(sheet, roles.headers(path, list(sheet.columns)))
 
 
-def read_sheet(path: Path, roles: Roles) -> Sheet:
-    return without_strays(_read_by_kind(path, roles), roles)
+def read_sheet(path: Path, roles: Roles, encoding: str | None = None) -> Sheet:
+    grid = _read_grid(path, roles, encoding)
+    if roles.required and _header_is_data(grid, roles):
+        numbers = {role: str(number) for number, role in enumerate(roles.required, start=1)}
+        order = Remedy(f"Or, if the columns are {' and '.join(numbers)}", {"no_header": True, **numbers})
+        raise NoHeaderError(
+            f"{path}: the first row ({listed(filter(None, grid.header or []), 8)}) looks like data; "
+            "add a header row that names the columns",
+            *([order] if len(grid.columns) == len(numbers) == 2 else []),
+        )
+    sheet = _named(path, grid)
+    sheet = sheet if grid.header is None else without_strays(sheet, roles)
+    names, item = list(sheet.columns), roles.chosen.get("item")
+    if item and not candidates(names, "item", item) and (parts := several(names, item)):
+        return sheet.joining(item, parts)
+    return sheet
 
 
-def _read_by_kind(path: Path, roles: Roles) -> Sheet:
+def _header_is_data(grid: Grid, roles: Roles) -> bool:
+    """It has no name that is known or was asked for, and it has a cell that comes again in its column."""
+    header = grid.header or []
+    asked = [role for role, name in roles.chosen.items() if not name.isdigit()]
+    if any(candidates(header, role) for role in ("item", "worker", "label")) or any(
+        roles.has(header, role) for role in asked
+    ):
+        return False
+    again = [pc.equal(cells, name) for name, cells in zip(header, grid.columns, strict=False) if name.strip()]
+    repeats = np.sum([each.to_numpy() for each in again], axis=0)
+    # A row that repeats all of it may be the header of a second file.
+    return bool(np.any((repeats > 0) & (repeats < len(again))))
+
+
+def _named(path: Path, grid: Grid) -> Sheet:
+    """Name the columns, and drop empty rows, and empty columns with no name."""
+    header = grid.header or []
+    if grid.guarded:
+        header = unguard(pa.array(header, pa.string())).to_pylist()
+    named, keep = [], pa.chunked_array([pa.repeat(False, len(grid.rows))])
+    for position, (name, cells) in enumerate(zip_longest(header, grid.columns), start=1):
+        name = unicodedata.normalize("NFC", re.sub(r"\s+", " ", name or "").strip())
+        cells = pa.chunked_array([pa.repeat("", len(grid.rows))]) if cells is None else cells
+        used = filled(cells)
+        keep = pc.or_(keep, used)
+        if name or pc.any(used).as_py():
+            named.append((name or (str(position) if grid.header is None else f"column {position}"), cells))
+    if not named:
+        raise InputError(f"{path}: the file is empty")
+    if twice := [name for name, uses in Counter(name for name, _ in named).items() if uses > 1]:
+        raise InputError(f"{path}: more than one column is named {listed(twice)}")
+    sheet = Sheet(path, dict(named), grid.rows, grid.guarded)
+    return sheet if pc.all(keep, min_count=0).as_py() else sheet.take(np.flatnonzero(keep.to_numpy()))
+
+
+def _read_grid(path: Path, roles: Roles, encoding: str | None) -> Grid:
+    check_file(path)
     try:
-        check_bytes(path, path.stat().st_size)
-        if path.is_fifo():  # reading its first bytes would use them up
-            raise InputError(f"{path}: this is a pipe; save the table to a file")
         with path.open("rb") as file:
             start = file.read(4)
     except OSError as error:
@@ -66,8 +134,8 @@ def _read_by_kind(path: Path, roles: Roles) -> Sheet:
     if start == b"PAR1" or suffix == ".parquet":
         return read_parquet(path)
     if suffix in (".json", ".jsonl", ".ndjson"):
-        return read_json(path)
-    return read_delimited(path, roles)
+        return read_json(path, read_text(path, encoding))
+    return read_delimited(path, read_text(path, encoding), roles)
 
 
 def to_table(sheet: Sheet, headers: Mapping[str, str]) -> Table:
@@ -84,5 +152,7 @@ def _cells(sheet: Sheet, role: str, name: str) -> list[str]:
         return sheet.ids(name).tolist()
     if role == "label":
         return sheet.words(name).tolist()
-    cells: list[str] = sheet.columns[name].to_pylist()
-    return [cell.strip() for cell in cells] if role in ("image", "audio") else cells
+    cells = sheet.columns[name]
+    if role in ("image", "audio"):
+        cells = pc.utf8_trim_whitespace(unguard(cells) if sheet.guarded else cells)
+    return list(cells.to_pylist())

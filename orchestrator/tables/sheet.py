@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,13 +14,22 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from orchestrator.errors import InputError
-from orchestrator.tables.header import listed
-from orchestrator.tables.limits import check_bytes, check_shape
+from orchestrator.tables.formulas import unguard
+from orchestrator.tables.limits import HEADER_ROWS, check_bytes, check_shape
 
 _CHUNK_ROWS = 500
 _SPREADSHEET_ERROR = r"^#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)$"
 _ROUNDED_ID = r"^\d[.,]\d+[Ee]\+\d\d$"
 UNNAMED = re.compile(r"column \d+")
+
+
+class Grid(NamedTuple):
+    """A table as its file has it, before the header is checked."""
+
+    header: Sequence[str] | None
+    columns: Sequence[pa.ChunkedArray]
+    rows: NDArray[np.int64]
+    guarded: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,10 @@ class Coded:
     def row_of(self, value: str) -> int:
         return int(np.argmax(self.codes == self.values.index(value)))
 
+    def given(self) -> NDArray[np.bool_]:
+        """Per row: whether its cell holds anything."""
+        return np.asarray(self.codes != (self.values.index("") if "" in self.values else -1))
+
     def tolist(self) -> list[str]:
         return [self.values[code] for code in self.codes.tolist()]
 
@@ -45,28 +57,52 @@ class Sheet:
     path: Path
     columns: dict[str, pa.ChunkedArray]
     rows: NDArray[np.int64]
+    guarded: bool = False
+    """It is CSV, where an id or label that crowdtally wrote may have an apostrophe against formulas."""
+    _words: dict[str, Coded] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def where(self, index: int) -> str:
         return f"{self.path}, row {self.rows[index]}"
 
     def take(self, rows: NDArray[np.intp]) -> "Sheet":
-        return Sheet(
-            self.path, {name: cells.take(rows) for name, cells in self.columns.items()}, self.rows[rows]
-        )
+        columns = {name: cells.take(rows) for name, cells in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[rows])
+
+    def having(self, columns: Mapping[str, pa.ChunkedArray | Sequence[str]]) -> "Sheet":
+        """The same rows, with these columns added or replaced."""
+        added = {
+            name: cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells], pa.string())
+            for name, cells in columns.items()
+        }
+        return replace(self, columns=self.columns | added)
+
+    def joining(self, name: str, parts: Sequence[str]) -> "Sheet":
+        """Add a column of ids such as `boots|bakery`, for items that several columns tell apart."""
+        cells = (pc.utf8_trim_whitespace(self.columns[part]) for part in parts)
+        escaped = (pc.replace_substring_regex(each, r"[|\\]", r"\\\0") for each in cells)
+        return self.having({name: pc.binary_join_element_wise(*escaped, "|")})
+
+    def coded(self, name: str) -> Coded:
+        """Any column, without its outer spaces."""
+        coded = pc.utf8_trim_whitespace(self.columns[name]).combine_chunks().dictionary_encode()
+        return Coded(coded.dictionary.to_pylist(), _numbers(coded))
 
     def words(self, name: str) -> Coded:
         """A column of ids or labels. Outer spaces and the way that accents are stored do not count."""
-        cells = pc.utf8_trim_whitespace(self.columns[name]).combine_chunks()
-        coded = cells.dictionary_encode()
-        if not all(map(str.isascii, values := coded.dictionary.to_pylist())):
-            composed = pa.array([unicodedata.normalize("NFC", value) for value in values])
-            coded = composed.take(coded.indices).dictionary_encode()
-            values = coded.dictionary.to_pylist()
-        words = Coded(values, np.asarray(np.from_dlpack(coded.indices), dtype=np.int32))
+        if name in self._words:
+            return self._words[name]
+        coded = self.columns[name].combine_chunks().dictionary_encode()
+        plain = pc.utf8_trim_whitespace(unguard(coded.dictionary) if self.guarded else coded.dictionary)
+        if not pc.all(pc.string_is_ascii(plain), min_count=0).as_py():
+            plain = pa.array([unicodedata.normalize("NFC", value) for value in plain.to_pylist()])
+        if not plain.equals(coded.dictionary):
+            coded = plain.take(coded.indices).dictionary_encode()
+        words = Coded(coded.dictionary.to_pylist(), _numbers(coded))
         self._refuse(words, coded.dictionary, _SPREADSHEET_ERROR, f"{name} is a spreadsheet's error value")
         self._refuse(
             words, coded.dictionary, _ROUNDED_ID, f"a spreadsheet has rounded {name} (store it as text)"
         )
+        self._words[name] = words
         return words
 
     def ids(self, name: str) -> Coded:
@@ -79,6 +115,14 @@ class Sheet:
     def _refuse(self, words: Coded, values: pa.Array, pattern: str, problem: str) -> None:
         for value in values.filter(pc.match_substring_regex(values, pattern))[:1].to_pylist():
             raise InputError(f"{self.where(words.row_of(value))}: {problem}: {value}")
+
+
+def _numbers(coded: pa.DictionaryArray) -> NDArray[np.int32]:
+    return np.asarray(np.from_dlpack(coded.indices), dtype=np.int32)
+
+
+def top_rows(columns: Sequence[pa.ChunkedArray]) -> list[tuple[str, ...]]:
+    return list(zip(*(cells[:HEADER_ROWS].to_pylist() for cells in columns), strict=True))
 
 
 def to_columns(path: Path, rows: Iterable[Sequence[str]]) -> list[pa.ChunkedArray]:
@@ -96,25 +140,6 @@ def to_columns(path: Path, rows: Iterable[Sequence[str]]) -> list[pa.ChunkedArra
             check_bytes(path, size)
         count += len(chunk)
     return [pa.chunked_array(column) for column in chunks]
-
-
-def make_sheet(
-    path: Path, header: Sequence[str], columns: Sequence[pa.ChunkedArray], rows: NDArray[np.int64]
-) -> Sheet:
-    """Name the columns, and drop empty rows, and empty columns with no name."""
-    named = []
-    for position, (name, cells) in enumerate(zip_longest(header, columns), start=1):
-        name = unicodedata.normalize("NFC", re.sub(r"\s+", " ", name or "").strip())
-        cells = pa.chunked_array([pa.repeat("", len(rows))]) if cells is None else cells
-        if name or pc.any(filled(cells)).as_py():
-            named.append((name or f"column {position}", cells))
-    if not named:
-        raise InputError(f"{path}: the file is empty")
-    if twice := [name for name, uses in Counter(name for name, _ in named).items() if uses > 1]:
-        raise InputError(f"{path}: more than one column is named {listed(twice)}")
-    keep = reduce(pc.or_, (filled(cells) for _, cells in named))
-    sheet = Sheet(path, dict(named), rows)
-    return sheet if pc.all(keep, min_count=0).as_py() else sheet.take(np.flatnonzero(keep.to_numpy()))
 
 
 def filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -16,7 +16,7 @@ from orchestrator.errors import InputError
 from orchestrator.tables.formats.values import as_text
 from orchestrator.tables.formulas import guard
 
-_BATCH_ROWS = 50_000
+_BATCH_CELLS = 250_000
 _NEEDS_QUOTES = r'[",;\t\r\n]|^ | $'
 
 
@@ -28,6 +28,12 @@ def write_table(path: Path, columns: Mapping[str, Sequence[object] | NDArray[Any
     table = pa.table({name: _array(values) for name, values in columns.items()})
     with replacing(path) as file:
         write(table, file)
+
+
+def faithful_suffix(columns: Mapping[str, Sequence[str]]) -> str:
+    """For a table that workers will be shown: CSV, unless its guard against formulas would alter a cell."""
+    arrays = (pa.array(cells, pa.string()) for cells in columns.values())
+    return ".csv" if all(guard(cells).equals(cells) for cells in arrays) else ".jsonl"
 
 
 def spare_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
@@ -60,10 +66,15 @@ def _array(values: Sequence[object] | NDArray[Any]) -> pa.Array:
     return array.cast(pa.string()) if pa.types.is_null(array.type) else array
 
 
+def _batches(table: pa.Table) -> list[pa.RecordBatch]:
+    """As text, a table of many labels takes far more memory than as numbers."""
+    return list(table.to_batches(1 + _BATCH_CELLS // table.num_columns))
+
+
 def _write_csv(table: pa.Table, file: BinaryIO) -> None:
     """UTF-8 with no byte-order mark, which most programs would take as part of the first header."""
     file.write(_csv_lines([pa.array([name]) for name in table.column_names]))
-    for batch in table.to_batches(_BATCH_ROWS):
+    for batch in _batches(table):
         file.write(_csv_lines(batch.columns))
 
 
@@ -83,7 +94,7 @@ def _csv_cells(values: pa.Array) -> pa.Array:
 
 def _write_json_lines(table: pa.Table, file: BinaryIO) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    for batch in table.to_batches(_BATCH_ROWS):
+    for batch in _batches(table):
         file.write("".join(encode(row) + "\n" for row in batch.to_pylist()).encode())
 
 

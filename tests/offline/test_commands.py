@@ -130,17 +130,9 @@ def test_an_id_in_another_case_is_not_passed_over(tmp_path):
         run("aggregate", tmp_path / "a.csv", "--truth", tmp_path / "k.csv", "--out", tmp_path / "out")
 
 
-def test_a_missing_column_names_its_option(score, tmp_path):
-    with pytest.raises(InputError, match="use --gold-label-column"):
+def test_a_missing_column_names_its_option(score):
+    with pytest.raises(InputError, match="--gold-label-column verdict"):
         score("--gold", "001,x", header="item,verdict")
-    with pytest.raises(InputError, match="use --worker-column"):
-        run("aggregate", tmp_path / "k.csv", "--out", tmp_path)
-
-
-def test_empty_answers_and_their_stand_ins_are_pointed_out(tmp_path, capsys):
-    (tmp_path / "a.csv").write_text("item,worker,label\n1,a,x\n1,b,NA\n1,c,\n")
-    offline.read_table_of_answers(tmp_path / "a.csv", None, None, None, keep_rejected=False)
-    assert capsys.readouterr().err.startswith("Empty answers left out: 1.\n'NA' counts as a label.")
 
 
 def test_an_input_is_never_overwritten(crowd, crowdtally):

@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.tables.files import read_answers, read_items
+from orchestrator.tables.answers import read_answers
+from orchestrator.tables.files import read_items
 from tests.tables.helpers import triples
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.tables.files import read_answers, read_gold, read_items
+from orchestrator.tables.answers import read_answers
+from orchestrator.tables.files import read_gold, read_items
 from tests.tables.helpers import triples
 
 

@@ -72,13 +72,26 @@ def test_every_way_of_saving_reads_the_same(tmp_path, name):
 
 
 @pytest.mark.parametrize(("encoding", "text"), [("cp1252", "größer"), ("cp932", "はい"), ("cp1251", "да")])
-def test_a_legacy_encoding_is_never_guessed(tmp_path, monkeypatch, encoding, text):
+def test_a_legacy_encoding_is_never_guessed(tmp_path, encoding, text):
     content = f"item,text\r\n1,{text}\r\n".encode(encoding)
-    with pytest.raises(InputError, match=r"line 2: the encoding is not UTF-8.*CROWDTALLY_ENCODING"):
+    with pytest.raises(InputError, match=r"line 2: the encoding is not UTF-8.*name its encoding"):
         read(tmp_path, content)
-    monkeypatch.setenv("CROWDTALLY_ENCODING", encoding)
-    assert read(tmp_path, content).columns["text"] == [text]
-    assert read(tmp_path, SAVED["excel-utf8.csv"]).columns == CLEAN
+    assert read(tmp_path, content, encoding=encoding).columns["text"] == [text]
+
+
+def test_the_environment_does_not_choose_an_encoding(tmp_path, monkeypatch):
+    monkeypatch.setenv("CROWDTALLY_ENCODING", "cp1252")
+    assert read(tmp_path, SAVED["plain.csv"]).columns == CLEAN
+
+
+@pytest.mark.parametrize("text", ["'@bob hi", "'=1+1", "  indented", "''-", '5" nail'])
+def test_text_is_not_altered(tmp_path, text):
+    assert read(tmp_path, f"item,text\n1,{text}\n").columns["text"] == [text]
+
+
+def test_spaces_typed_after_each_comma_are_not_text(tmp_path):
+    table = read(tmp_path, 'item, text\n1, a heron\n2, "one, two" \n')
+    assert table.columns["text"] == ["a heron", "one, two"]
 
 
 def test_typed_values_become_the_text_that_the_user_sees(tmp_path):
@@ -138,18 +151,14 @@ def test_the_user_names_a_column(tmp_path):
 
 
 @given(
-    st.lists(st.lists(st.text("a é;'=", max_size=3), max_size=3), max_size=6), st.sampled_from(["\n", "\r\n"])
+    st.lists(st.lists(st.text('a é;,"\n\r', max_size=4), max_size=3), max_size=8),
+    st.sampled_from(["\n", "\r\n"]),
 )
-def test_the_fast_path_reads_what_the_general_one_does(tmp_path_factory, rows, end):
-    def outcome(header):
-        try:
-            table = read(folder, end.join([header, *map(",".join, rows)]), required=["p", "q"])
-        except InputError as error:
-            return str(error)
-        return table.columns, table.rows.tolist()
-
-    folder = tmp_path_factory.mktemp("paths")
-    assert outcome("p,q") == outcome('"p",q')
+def test_rows_of_any_width_read_as_pythons_csv_wrote_them(tmp_path_factory, rows, end):
+    text = as_csv([["p", "q", "r"], *rows], lineterminator=end, quoting=csv.QUOTE_ALL)
+    table = read(tmp_path_factory.mktemp("rows"), text, required=["p", "q"])
+    kept = {n: (*row, "", "", "")[:3] for n, row in enumerate(rows, start=2) if "".join(row).strip()}
+    assert dict(zip(table.rows.tolist(), zip(*table.columns.values(), strict=True), strict=True)) == kept
 
 
 @pytest.mark.parametrize(
@@ -161,6 +170,7 @@ def test_the_fast_path_reads_what_the_general_one_does(tmp_path_factory, rows, e
         ("a.csv", "item,text,text\n1,a,b\n", "more than one column is named text"),
         ("a.csv", "item,text\n1,a\n2,b, c\n", "row 3: more cells than the header"),
         ("a.csv", 'item,text\n1,"open\n2,b\n', "row 2: a cell starts with a quote"),
+        ("a.csv", 'item,text\n1,"a\nb"\n2,"Hi" he said\n', "row 3: a cell starts with a quote"),
         ("a.csv", "item,text\n1,a\n,b\n", "row 3: item is empty"),
         ("a.csv", "item,text\n1.23457E+11,a\n", "row 2: a spreadsheet has rounded item"),
         ("a.xlsx", workbook(A=[ROWS[0], [1.23456789012346e17, "a"]]), "row 2: a spreadsheet has rounded"),

@@ -3,7 +3,7 @@
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.tables.files import read_answers
+from orchestrator.tables.answers import read_answers
 from orchestrator.tables.read import read_table
 from tests.tables.helpers import triples
 

@@ -11,7 +11,7 @@ from pyarrow import parquet
 
 from orchestrator.errors import InputError
 from orchestrator.tables.read import read_table
-from orchestrator.tables.write import write_table
+from orchestrator.tables.write import faithful_suffix, write_table
 
 
 def csv_rows(path):
@@ -28,11 +28,11 @@ def test_no_cell_runs_as_a_formula_and_numbers_stay(tmp_path):
     assert rows[0]["'=head"] == "-1"
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".jsonl", ".parquet"])
+@pytest.mark.parametrize("suffix", [None, ".jsonl", ".parquet"])
 @given(texts=st.lists(st.text("'=-1 \t\r\n\",;|é鳥\u2028", max_size=6), min_size=1, max_size=8))
 def test_any_text_reads_back_unchanged(tmp_path_factory, suffix, texts):
-    path = tmp_path_factory.mktemp("out") / f"a{suffix}"
     columns = {"item": [f"={index}" for index in range(len(texts))], "text": texts}
+    path = tmp_path_factory.mktemp("out") / f"a{suffix or faithful_suffix({'text': texts})}"
     write_table(path, columns)
     assert read_table(path, ["item"]).columns == columns
 

@@ -24,6 +24,7 @@ from orchestrator.screening.recipe import QUESTIONS
 from orchestrator.screening.task import Task
 from orchestrator.screening.task_file import read_tasks
 from orchestrator.screening.training import train
+from orchestrator.tables.advice import as_keys
 
 MAX_CASES = 5_000
 """The latest so many judged cases are learnt from, and as many that were worked on without complaint."""
@@ -86,13 +87,20 @@ class Learner:
 def _starting_examples(market: Market, settings: ScreeningSettings) -> tuple[list[Task], Ints]:
     if not (settings.tasks and settings.expert):
         return [], np.zeros((0, 2), dtype=np.int64)
-    known = read_tasks(market.data / settings.tasks)
     recipe, workers = settings.recipe, settings.workers and market.data / settings.workers
     if not workers or "questions" not in settings.model_fields_set:  # a single `label` column will do
         recipe = replace(recipe, questions=())
-    return known.tasks, read_labels(known, market.data / settings.expert, workers, recipe.questions).examples(
-        recipe
-    )
+    with as_keys("tasks_encoding", "expert_encoding", "workers_encoding", within="in [screening], set {}"):
+        known = read_tasks(market.data / settings.tasks, encoding=settings.tasks_encoding)
+        labels = read_labels(
+            known,
+            market.data / settings.expert,
+            workers,
+            recipe.questions,
+            expert_encoding=settings.expert_encoding,
+            workers_encoding=settings.workers_encoding,
+        )
+    return known.tasks, labels.examples(recipe)
 
 
 def _market_labels(tx: Transaction, questions: Sequence[str]) -> tuple[list[Task], Labels]:

@@ -17,6 +17,9 @@ class ScreeningSettings(BaseModel):
     expert: Path | None = None
     workers: Path | None = None
     """Labelled tasks to start from, as `screen train` takes them, relative to the data folder."""
+    tasks_encoding: str | None = None
+    expert_encoding: str | None = None
+    workers_encoding: str | None = None
     method: Method = Recipe.method
     features: tuple[Group, ...] = Field(tuple(Group), min_length=1)
     questions: tuple[str, ...] = Field(DEFAULT_QUESTIONS, min_length=1)

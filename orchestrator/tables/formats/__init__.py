@@ -1,1 +1,1 @@
-"""One module per kind of file. Each turns its kind into a `Sheet` of text."""
+"""One module per kind of file. Each turns its kind into a `Grid` of text."""

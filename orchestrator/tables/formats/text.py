@@ -1,30 +1,23 @@
-"""The text of a file.
-
-Unicode files say what they are. Others do not, and a wrong guess garbles labels without a sign, so the
-user names the encoding.
-"""
+"""The text of a file. A wrong guess at an older encoding would garble it without a sign, so none is made."""
 
 import json
-import os
 from pathlib import Path
 
 from orchestrator.errors import InputError
+from orchestrator.tables.advice import Remedy, UnclearError
 
-ENCODING_VARIABLE = "CROWDTALLY_ENCODING"
 
-
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None) -> str:
     data = path.read_bytes()
-    encoding: str = json.detect_encoding(data)  # UTF-8, UTF-16 or UTF-32, by the first bytes
-    if encoding == "utf-8":
-        encoding = os.environ.get(ENCODING_VARIABLE) or encoding
+    encoding = encoding or json.detect_encoding(data)  # a Unicode file's first bytes say which kind it is
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f'{path}, line {line}: the encoding is not {encoding.upper()}. Save it as "CSV UTF-8" or .xlsx, '
-            f"or set {ENCODING_VARIABLE} to cp1252 (Western Windows), cp932 (Shift JIS) or another encoding"
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise UnclearError(
+            f"{path}, line {line}: the encoding is not {encoding.upper()}. "
+            'Save it as "CSV UTF-8" or .xlsx, or name its encoding.',
+            Remedy("If it is from Western Windows (Japanese Windows uses cp932)", {"encoding": "cp1252"}),
         ) from error
     except LookupError as error:
-        raise InputError(f"{ENCODING_VARIABLE}: there is no text encoding {encoding!r}") from error
+        raise InputError(f"{path}: there is no text encoding named {encoding!r}") from error

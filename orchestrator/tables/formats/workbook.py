@@ -11,13 +11,15 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 from openpyxl import load_workbook
+from openpyxl.cell.read_only import EMPTY_CELL
 
 from orchestrator.errors import InputError
 from orchestrator.tables.formats.values import as_text
 from orchestrator.tables.header import Roles, listed, name_key
-from orchestrator.tables.limits import HEADER_ROWS, check_bytes
-from orchestrator.tables.sheet import Sheet, make_sheet, to_columns
+from orchestrator.tables.limits import CELL_BYTES, HEADER_ROWS, Unpacking
+from orchestrator.tables.sheet import Grid, to_columns
 
+_LAST_ROW = 1_048_576  # of any sheet that Excel can make
 _DAMAGE = (BadZipFile, zlib.error, LookupError, OSError, SyntaxError, TypeError, ValueError)
 # By the role that marks a kind of table: the titles of its sheet, and how many known columns it has.
 _KINDS = {
@@ -27,26 +29,41 @@ _KINDS = {
 }
 
 
-def read_workbook(path: Path, roles: Roles) -> Sheet:
+def read_workbook(path: Path, roles: Roles) -> Grid:
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):  # about styles, which are unused
         try:
-            check_bytes(path, sum(part.file_size for part in ZipFile(file).infolist()))
+            markup = sum(part.file_size for part in ZipFile(file).infolist())
+            Unpacking(path, ratio=100, allowance=500_000).add(markup)
             with closing(load_workbook(file, read_only=True, data_only=True)) as book:
-                sheet, skip = _find_header(path, book, roles)
-                rows = islice(_rows(sheet), skip - 1, None)
-                header = next(rows, [])
-                columns = to_columns(path, rows)
+                return _read_book(path, book, roles)
         except InputError:
             raise
         except _DAMAGE as error:
             raise InputError(f"{path}: not a readable .xlsx workbook ({error})") from error
-    return make_sheet(path, header, columns, np.arange(len(columns[0]) if columns else 0) + skip + 1)
 
 
-def _find_header(path: Path, book: Any, roles: Roles) -> tuple[Any, int]:
+def _read_book(path: Path, book: Any, roles: Roles) -> Grid:
+    unpacking, numbers = Unpacking(path), []
+    sheet, skip = _find_header(path, book, roles, unpacking)
+    rows = islice(enumerate(_rows(sheet, unpacking), start=1), 0 if roles.no_header else skip - 1, None)
+    header = None if roles.no_header else next(rows, (0, []))[1]
+
+    def filled_rows() -> Iterator[list[str]]:
+        for number, cells in rows:
+            if number > _LAST_ROW:
+                raise InputError(f"{path}: has more than a sheet's limit of {_LAST_ROW:,} rows")
+            if cells:
+                numbers.append(number)
+                yield cells
+
+    columns = to_columns(path, filled_rows())
+    return Grid(header, columns, np.array(numbers, dtype=np.int64))
+
+
+def _find_header(path: Path, book: Any, roles: Roles, unpacking: Unpacking) -> tuple[Any, int]:
     """The sheet, and the number of the header's row."""
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    fits = {sheet: roles.best(islice(_rows(sheet), HEADER_ROWS)) for sheet in visible}
+    fits = {sheet: roles.best(islice(_rows(sheet, unpacking), HEADER_ROWS)) for sheet in visible}
     titles, enough = _KINDS[next((role for role in _KINDS if role in roles.required), "item")]
     merit = {
         sheet: (fit.required, name_key(sheet.title) in titles, min(fit.known, enough))
@@ -62,10 +79,13 @@ def _find_header(path: Path, book: Any, roles: Roles) -> tuple[Any, int]:
     return best, 1 - fits[best].earliness
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
+def _rows(sheet: Any, unpacking: Unpacking) -> Iterator[list[str]]:
+    """The gaps before a far cell count as unpacked, because openpyxl fills them in."""
     sheet.reset_dimensions()  # some programs declare a size that would cut the table short
     for row in sheet.iter_rows():
-        cells = [_shown(cell) for cell in row]
+        cells = ["" if cell is EMPTY_CELL else _shown(cell) for cell in row] if row else []
+        if cells:
+            unpacking.add(len(cells) * CELL_BYTES + len("".join(cells)))
         while cells and not cells[-1]:
             cells.pop()
         yield cells

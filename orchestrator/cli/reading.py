@@ -1,0 +1,163 @@
+"""The options that say how to read answers and known labels, shared by every command that takes them."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from orchestrator.cli.output import console
+
+if TYPE_CHECKING:
+    from orchestrator.inference.answers import Ints
+    from orchestrator.tables.answers import AnswerTable
+
+
+def encoding_option(of: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"The encoding of {of}, such as cp1252. [default: Unicode]")
+
+
+def _column(text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar="NAME", help=text)
+
+
+@dataclass(frozen=True)
+class Reading:
+    question: Annotated[
+        str | None, _column("The question, or the column of labels.", "--question", "--label-column")
+    ] = None
+    item_column: Annotated[
+        list[str] | None, _column("The answers' column of item ids, or several that tell items apart: A,B.")
+    ] = None
+    worker_column: Annotated[
+        list[str] | None,
+        _column("The answers' column of worker ids. With --wide, the workers' columns: A,B."),
+    ] = None
+    no_header: Annotated[
+        bool, typer.Option("--no-header", help="The answers have no header; their columns are 1, 2, 3...")
+    ] = False
+    wide: Annotated[
+        bool,
+        typer.Option("--wide", help="The answers have a row for each item, and a column for each worker."),
+    ] = False
+    encoding: Annotated[str | None, encoding_option("the answers")] = None
+    missing: Annotated[
+        str, typer.Option(metavar="A,B", help="Words that stand for no answer, such as NA.")
+    ] = ""
+    literal_labels: Annotated[
+        bool, typer.Option("--literal-labels", help="Take NA, None, lists and JSON as labels, as written.")
+    ] = False
+    keep_rejected: Annotated[bool, typer.Option("--keep-rejected", help="Count rejected work too.")] = False
+    gold_item_column: Annotated[list[str] | None, _column("The known labels' column of item ids.")] = None
+    gold_label_column: Annotated[str | None, _column("The known labels' column of labels.")] = None
+    gold_no_header: Annotated[
+        bool, typer.Option("--gold-no-header", help="The known labels have no header.")
+    ] = False
+    gold_encoding: Annotated[str | None, encoding_option("--gold")] = None
+
+    def answers(self, path: Path) -> "AnswerTable":
+        """Read an answers file, and say which columns were used and what was left out."""
+        from orchestrator.offline.runs import check_size
+        from orchestrator.tables.advice import as_options
+        from orchestrator.tables.answers import read_answers
+
+        with as_options(
+            item="--item-column",
+            worker="--worker-column",
+            label="--question",
+            encoding="--encoding",
+            no_header="--no-header",
+            wide="--wide",
+            missing="--missing",
+            literal_labels="--literal-labels",
+        ):
+            table = read_answers(
+                path,
+                columns=_columns(item=self.item_column, worker=self.worker_column),
+                question=self.question,
+                encoding=self.encoding,
+                no_header=self.no_header,
+                wide=self.wide,
+                keep_rejected=self.keep_rejected,
+                missing=self.missing,
+                literal_labels=self.literal_labels,
+            )
+        _describe(table)
+        check_size(table, path)
+        return table
+
+    def gold(self, path: Path | None, table: "AnswerTable") -> "Ints":
+        return self._known(path, table, self.gold_encoding, "--gold-encoding", scoring=False)
+
+    def truth(self, path: Path | None, table: "AnswerTable", encoding: str | None) -> "Ints":
+        truth = self._known(path, table, encoding, "--truth-encoding", scoring=True)
+        if unseen := [table.items[index] for index in (truth == len(table.labels)).nonzero()[0]]:
+            console(stderr=True).print(
+                f"Items in {path} with a label that no answer gives: {len(unseen):,}, such as {unseen[0]!r}."
+                " They count as wrong."
+            )
+        return truth
+
+    def _known(
+        self, path: Path | None, table: "AnswerTable", encoding: str | None, option: str, *, scoring: bool
+    ) -> "Ints":
+        from orchestrator.offline.files import read_known
+        from orchestrator.tables.advice import as_options
+
+        label = [self.gold_label_column] if self.gold_label_column else None
+        with as_options(
+            item="--gold-item-column",
+            label="--gold-label-column",
+            no_header="--gold-no-header",
+            encoding=option,
+        ):
+            return read_known(
+                path,
+                table,
+                _columns(item=self.gold_item_column, label=label),
+                encoding=encoding,
+                no_header=self.gold_no_header,
+                scoring=scoring,
+                note=console(stderr=True).print,
+            )
+
+
+def with_reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer each field of `Reading` as an option, in place of the command's parameter `reading`."""
+    fields = inspect.signature(Reading).parameters
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        reading = Reading(**{name: given.pop(name) for name in fields})
+        command(**given, reading=reading)
+
+    offered = [
+        each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for name, own in inspect.signature(command).parameters.items()
+        for each in (fields.values() if name == "reading" else [own])
+    ]
+    run.__dict__["__signature__"] = inspect.Signature(offered)
+    run.__annotations__ = {each.name: each.annotation for each in offered}
+    return run
+
+
+def _columns(**names: list[str] | None) -> dict[str, str]:
+    return {role: ",".join(given) for role, given in names.items() if given}
+
+
+def _describe(table: "AnswerTable") -> None:
+    from orchestrator.tables.lookalikes import lookalike_notes
+
+    note = console(stderr=True).print
+    note(f"Columns used: {'; '.join(f'{role} = {name}' for role, name in table.used.items())}.")
+    if table.rejected:
+        note(f"Rejected answers left out: {table.rejected:,}. --keep-rejected counts them.")
+    if table.repeats:
+        note(f"Repeat answers left out: {table.repeats:,}. A worker's first one counts.")
+    if table.blank:
+        note(f"Empty answers left out: {table.blank:,}.")
+    for line in lookalike_notes(table):
+        note(line)

@@ -1,0 +1,92 @@
+"""Errors that a setting can resolve.
+
+The reader knows which settings would work. Only its caller knows how the user writes them: as options of a
+command, as keys of a campaign, or not at all. A remedy that the caller cannot offer is never shown.
+"""
+
+import json
+import shlex
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple
+
+from orchestrator.errors import InputError
+
+Settings = Mapping[str, str | bool]
+"""By key: a role's column, `encoding`, `no_header`, `wide`, `missing` or `literal_labels`."""
+
+
+class Remedy(NamedTuple):
+    purpose: str
+    """The start of a sentence, such as "If the file has no header"."""
+    settings: Settings
+
+
+class UnclearError(InputError):
+    """`problem` says what was seen and, where an edit would mend the file, which one."""
+
+    def __init__(self, problem: str, *remedies: Remedy) -> None:
+        super().__init__(problem)
+        self.remedies = remedies
+
+
+@contextmanager
+def advising(offered: Collection[str], spell: Callable[[Settings], str]) -> Iterator[None]:
+    """Add to an error those of its remedies that need only the `offered` settings."""
+    try:
+        yield
+    except UnclearError as error:
+        usable = (remedy for remedy in error.remedies if set(remedy.settings) <= set(offered))
+        lines = (f"  {remedy.purpose}: {spell(remedy.settings)}" for remedy in usable)
+        raise InputError("\n".join([str(error), *lines])) from error
+
+
+def as_options(**options: str) -> AbstractContextManager[None]:
+    """Give advice as a command's options. One that ends in `=`, such as `--column item=`, joins its value."""
+
+    def option(key: str, value: str | bool) -> str:
+        gap = "" if options[key].endswith("=") else " "
+        return options[key] if value is True else f"{options[key]}{gap}{shlex.quote(str(value))}"
+
+    return advising(options, lambda settings: " ".join(map(option, settings, settings.values())))
+
+
+def as_keywords(*offered: str) -> AbstractContextManager[None]:
+    """Give advice as the arguments of a Python call."""
+
+    def spell(settings: Settings) -> str:
+        columns, others = _columns_apart(settings)
+        given = {**others, "columns": columns} if columns else others
+        return ", ".join(f"{key}={value!r}" for key, value in given.items())
+
+    return advising(offered, spell)
+
+
+def as_keys(*offered: str, within: str = "{}") -> AbstractContextManager[None]:
+    """Give advice as keys of a TOML file, placed at the `{}` of `within`."""
+
+    def spell(settings: Settings) -> str:
+        columns, others = _columns_apart(settings)
+        given = {**others, **{f"columns.{role}": name for role, name in columns.items()}}
+        keys = ", ".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in given.items())
+        return keys.join(within.rsplit("{}", 1))
+
+    return advising(offered, spell)
+
+
+@contextmanager
+def about(file: str) -> Iterator[None]:
+    """Where one call reads several files, tell their settings apart: `encoding` becomes `FILE_encoding`."""
+    try:
+        yield
+    except UnclearError as error:
+        error.remedies = tuple(
+            Remedy(purpose, {f"{file}_{key}": value for key, value in settings.items()})
+            for purpose, settings in error.remedies
+        )
+        raise
+
+
+def _columns_apart(settings: Settings) -> tuple[Settings, Settings]:
+    columns = {key: value for key, value in settings.items() if key in ("item", "worker", "label")}
+    return columns, {key: value for key, value in settings.items() if key not in columns}
