@@ -122,6 +122,16 @@ class Catalog:
         """The user's own columns."""
         return {key: values[self.rows[name]] for key, values in self.table.columns.items() if key != "item"}
 
+    def headers(self, *, shown: bool) -> list[str]:
+        """The user's names for the columns that pages show, or for those that they do not."""
+        columns, on_page = self.table.columns, self.page.shown_columns
+        # A column that plays a role is listed twice: under the role, then under its header.
+        named = {id(cells): key for key, cells in columns.items() if key != "item"}
+        seen = {id(columns[key]) for key in on_page}
+        return [
+            self._settings.items.columns.get(key, key) for at, key in named.items() if (at in seen) == shown
+        ]
+
     def digest(self, name: str) -> str:
         """Changes when workers would see something else, and not when a file is merely moved."""
         shown = self._shown(name, lambda media: media.digest)

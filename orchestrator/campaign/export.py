@@ -10,6 +10,7 @@ import numpy as np
 from sqlalchemy import func
 from sqlmodel import Session, col, select
 
+from orchestrator.campaign.own_columns import with_types
 from orchestrator.campaign.situation import Situation
 from orchestrator.campaign.status import audit_truth
 from orchestrator.campaign.tables import Assignment, Entry, Hit, Item, Worker
@@ -23,13 +24,18 @@ from orchestrator.tables.write import spare_inputs, write_table
 def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
     records = situation.records
     with records.database.read() as session:
+        own = _own_columns(situation, session)
         tables = {
-            "labels": _labels(situation, session),
+            "labels": _labels(situation),
             "answers": _answers(situation),
             "workers": workers_table(situation, session),
             "assignments": _assignments(session),
             "ledger": _ledger(session),
         }
+    if suffix != ".csv":
+        own = with_types(records.settings.items, own)
+        tables["answers"]["item"] = own["item"].take(records.evidence.rows[:, 0])
+    tables["labels"] = _beside(tables["labels"], own)
     paths = [out / f"{name}{suffix}" for name in tables]
     settings = records.settings
     sources = filter(None, (settings.items, settings.gold, settings.answers, settings.own_labels))
@@ -40,7 +46,7 @@ def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
     return paths
 
 
-def _labels(situation: Situation, session: Session) -> Columns:
+def _labels(situation: Situation) -> Columns:
     """With several questions, each has its columns under its name, and they share `answers` and `state`."""
     asked = situation.records.settings.task.asked
     table: Columns = {}
@@ -49,12 +55,24 @@ def _labels(situation: Situation, session: Session) -> Columns:
             if len(asked) > 1 and key not in ("item", "answers", "state"):
                 key = question.name if key == "label" else f"{question.name}_{key}"
             table[key] = values
-    rows = session.exec(select(Item.columns).order_by(col(Item.id)).limit(len(situation.records.names))).all()
-    for key in dict.fromkeys(key for row in rows for key in row):
+    return table
+
+
+def _own_columns(situation: Situation, session: Session) -> dict[str, Any]:
+    names = situation.records.names
+    rows = session.exec(select(Item.columns).order_by(col(Item.id)).limit(len(names))).all()
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return {"item": names} | {key: [row.get(key) for row in rows] for key in keys}
+
+
+def _beside(labels: Columns, own: Columns) -> Columns:
+    """The user's columns come last. One whose name is taken gets `input_` before it."""
+    table = labels | {"item": own["item"]}
+    for key in (key for key in own if key != "item"):
         name, taken = key, {label_key(ours) for ours in table}
         while label_key(name) in taken:
             name = f"input_{name}"
-        table[name] = [row.get(key) for row in rows]
+        table[name] = own[key]
     return table
 
 

@@ -56,6 +56,7 @@ class Wishes:
     items_per_hit: int | None = None
     crowd_size: int | None = None
     gold: Path | None = None
+    gold_encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -71,18 +72,18 @@ class Terms:
     budget_cents: int
 
 
-def write_campaign(path: Path, source: Source, wishes: Wishes) -> Terms:
+def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, Catalog]:
     """Write the campaign and check it as `run` would. If that fails, no file is left behind."""
     for taken in (path, path.with_suffix(".crowdtally"), *([source.file] if source.to_write else [])):
         if taken.exists():
             raise InputError(f"{taken} already exists. Move it away, or choose another name with --out")
-    task = _task(wishes)
+    task = _task(wishes, source)
     terms = _work_out(source, wishes, Page(task, source.columns, path.parent))
     text = _TEMPLATES.get_template("campaign.toml.jinja").render(
         name=path.stem,
         items=relative(source.file, path.parent),
         gold=wishes.gold and relative(wishes.gold, path.parent),
-        headers=source.headers,
+        options=source.options,
         task=task,
         wishes=wishes,
         terms=terms,
@@ -95,11 +96,14 @@ def write_campaign(path: Path, source: Source, wishes: Wishes) -> Terms:
         if source.to_write:
             written.enter_context(_new_file(source.file, ""))
             write_table(source.file, source.to_write)
-        settings = load_settings(path)
-        catalog = Catalog(settings)
+        try:
+            settings = load_settings(path)
+            catalog = Catalog(settings, where=source.where)
+        except InputError as error:  # the campaign file is about to go, so it is not worth naming
+            raise InputError(str(error).removeprefix(f"{path}: ")) from error
         catalog.refuse_faults()
         load_known(settings, list(catalog.rows))
-    return terms
+    return terms, catalog
 
 
 @contextmanager
@@ -113,9 +117,10 @@ def _new_file(path: Path, text: str) -> Iterator[None]:
         raise
 
 
-def _task(wishes: Wishes) -> Task:
+def _task(wishes: Wishes, source: Source) -> Task:
     try:
-        return Task(question=wishes.question, labels=tuple(wishes.labels), title=wishes.question[:128])
+        labels, show = tuple(wishes.labels), tuple(source.options.show)
+        return Task(question=wishes.question, labels=labels, title=wishes.question[:128], show=show)
     except ValidationError as error:
         raise InputError(describe_invalid(error.errors()[0])) from error
 

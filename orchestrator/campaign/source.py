@@ -1,20 +1,37 @@
 """Turning what a user has, a folder of media or a table, into a campaign's items."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from hit_templates.layout import kind_and_side
+import pyarrow as pa
+
+from hit_templates.layout import find_column, identifier, kind_and_side
+from orchestrator.campaign.item_rows import ItemRows, item_rows
 from orchestrator.errors import InputError
 from orchestrator.media.clean import UnusableMedia, media_type, read_media, real_ending
 from orchestrator.mturk.uploads import MEDIA_TYPES
 from orchestrator.tables.batch import lone_media
 from orchestrator.tables.files import read_items
-from orchestrator.tables.header import candidates, listed
-from orchestrator.tables.read import read_table
+from orchestrator.tables.header import SHOWN_ROLES, Roles, candidates, listed, name_key
+from orchestrator.tables.read import read_sheet, to_table
+from orchestrator.tables.typed import stored_types, typed_suffix
+from orchestrator.tables.write import faithful_suffix
 
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
+_SETS_A_PAIR = ("prompt", "question", "query", "instruction", "instructions", "context")
+"""A pair cannot be judged without such a column. Beside a single item, it might give the label away."""
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """What the user said about their table."""
+
+    headers: Mapping[str, str] = field(default_factory=dict)
+    show: Sequence[str] = ()
+    encoding: str | None = None
+    no_header: bool = False
 
 
 @dataclass(frozen=True)
@@ -22,10 +39,16 @@ class Source:
     columns: dict[str, list[str]]
     file: Path
     """The items file: the user's own table, or one that is yet to be written."""
-    to_write: dict[str, list[str]] | None = None
+    to_write: Mapping[str, Sequence[object]] | None = None
     """The columns of that new file. They keep the user's headers, which a template or batch file may use."""
-    headers: Mapping[str, str] = field(default_factory=dict)
-    """The user's header for each role, where the reader would not find it."""
+    options: TableOptions = field(default_factory=TableOptions)
+    """How the campaign is to read and show the items file."""
+    ids: str = ""
+    """Where a table's ids come from, in words."""
+    unfolded: Sequence[str] = ()
+    """The numbered columns that were each taken as an item."""
+    where: Callable[[int], str] | None = None
+    """Names an item's place in what the user gave, if that is not the items file."""
     subfolders: tuple[str, ...] = ()
     left_out: Mapping[str, str] = field(default_factory=dict)
     """A folder's other files, each with the reason."""
@@ -39,11 +62,13 @@ class Source:
         return kinds[0].replace("audio", "recording") if len(kinds) == 1 else "item"
 
 
-def read_source(path: Path, campaign: Path, headers: Mapping[str, str]) -> Source:
+def read_source(path: Path, campaign: Path, options: TableOptions) -> Source:
     if not path.is_dir():
-        return _from_table(path, headers)
-    if headers:
-        raise InputError(f"--column: {path} is a folder, and only a table has columns")
+        return _from_table(path, options)
+    if options != TableOptions():
+        raise InputError(
+            f"{path} is a folder, and --column, --show, --encoding and --no-header are for a table"
+        )
     return _from_folder(path, campaign.with_name(f"{campaign.stem}-items.csv"))
 
 
@@ -77,7 +102,9 @@ def _from_folder(folder: Path, file: Path) -> Source:
     for kind in sorted(set(kinds)):
         columns[kind] = [f"{prefix}/{n}" if k == kind else "" for n, k in zip(names, kinds, strict=True)]
     subfolders = tuple(dict.fromkeys(name.partition("/")[0] for name in names if "/" in name))
-    return Source(columns, file, columns, subfolders=subfolders, left_out=left_out)
+    return Source(
+        columns, file, columns, where=lambda _: str(folder), subfolders=subfolders, left_out=left_out
+    )
 
 
 def _fault(path: Path) -> str:
@@ -89,34 +116,83 @@ def _fault(path: Path) -> str:
     return ""
 
 
-def _from_table(path: Path, headers: Mapping[str, str]) -> Source:
-    """A table with no ids is copied with its rows numbered, beside itself so that its paths still hold."""
-    table = read_table(path, list(headers), columns=headers)
-    names = list(table.columns)
-    if candidates(names, "item") or lone_media(names):
-        columns = read_items(path, columns=headers).columns
-        if shown := _what_to_show(path, [name for name in columns if name != "item"]):
-            headers = {**headers, **shown}
-            columns = read_items(path, columns=headers).columns
-        return Source(columns, path, headers=headers)
+def _from_table(path: Path, options: TableOptions) -> Source:
+    roles = Roles(list(options.headers), options.headers, options.no_header)
+    table = to_table(read_sheet(path, roles, options.encoding), {})
     if not len(table):
         raise InputError(f"{path}: there are no items below the header")
-    shown = _what_to_show(path, names)
-    columns = {"item": [str(number) for number in range(1, len(table) + 1)]}
-    columns |= {headers.get(name, name): cells for name, cells in table.columns.items()}
-    headers = {**headers, **shown}
-    by_role = {role: columns[header] for role, header in headers.items()}
-    return Source(columns | by_role, path.with_name(f"{path.stem}-items.csv"), columns, headers)
+    names = list(table.columns)
+    shows_numbered = any(name[-1:].isdigit() for name in options.show)
+    rows = item_rows(table, options.headers, unfold=not shows_numbered)
+    if rows.numbered or not ("item" in options.headers or candidates(names, "item") or lone_media(names)):
+        return _from_copy(rows, options)
+    ids = options.headers.get("item") or (candidates(names, "item") or names)[0]
+    options = _what_to_show(path, [name for name in names if name != ids] or names, options)
+    items = read_items(path, columns=options.headers, encoding=options.encoding, no_header=options.no_header)
+    return Source(items.columns, path, options=options, ids=ids)
 
 
-def _what_to_show(path: Path, names: list[str]) -> dict[str, str]:
-    """Nothing if the columns' names say it. One of several is never guessed at: it might hold the label."""
-    if any(map(kind_and_side, names)):
-        return {}
-    for role in ("image", "audio", "text"):
+def _from_copy(rows: ItemRows, options: TableOptions) -> Source:
+    """The copy goes beside the table, so that its paths still hold, and keeps its cells' types."""
+    table, headers, encoding = rows.table, dict(options.headers), options.encoding
+    text = {name: pa.array(cells, pa.string()) for name, cells in table.columns.items()}
+    columns = {name: cells.to_pylist() for name, cells in rows.arrange(text).items()}
+    own_ids = _own_ids(rows, columns, headers.pop("item", None))
+    options = _what_to_show(table.path, list(columns), TableOptions(headers, options.show))
+    ids: Sequence[object] = own_ids[1] if own_ids else list(range(1, len(rows.places) + 1))
+    copy: Mapping[str, Sequence[object]] = columns
+    if suffix := typed_suffix(table.path):
+        typed = stored_types(table, encoding)
+        copy = rows.arrange({name: typed.get(name, cells) for name, cells in text.items()})
+    kept = {"item (original)" if name_key(name) == "item" else name: cells for name, cells in copy.items()}
+    by_role = {role: columns[header] for role, header in options.headers.items()}
+    return Source(
+        columns | by_role | {"item": list(map(str, ids))},
+        table.path.with_name(f"{table.path.stem}-items{suffix or faithful_suffix(columns)}"),
+        {"item": ids} | kept,
+        options,
+        ids=own_ids[0] if own_ids else "numbers from 1",
+        unfolded=[name for each in list(rows.numbered.values())[:1] for name in each.values()],
+        where=rows.where,
+    )
+
+
+def _own_ids(
+    rows: ItemRows, columns: Mapping[str, list[str]], chosen: str | None
+) -> tuple[str, Sequence[object]] | None:
+    """The items' ids from a column of the user's, if that tells them apart, with what to call them."""
+    if not (chosen or len(candidates(columns, "item")) == 1):
+        return None
+    name = Roles([], {"item": chosen} if chosen else {}).find(rows.table.path, list(columns), "item")
+    ids = given = [cell.strip() for cell in columns[name]]
+    if name not in rows.numbered:
+        ids = [f"{each}-{number}" for each, (_, number) in zip(given, rows.places, strict=True)]
+        name = f"{name} and the item's number"
+    return (name, ids) if all(given) and len(set(ids)) == len(ids) else None
+
+
+def _what_to_show(path: Path, names: list[str], options: TableOptions) -> TableOptions:
+    """Add what the columns' names say. One of several is never guessed at: it might hold the label."""
+    asked = Roles([], options.headers)
+    headers = {
+        role: name if role == "item" else asked.find(path, names, role) for role, name in asked.chosen.items()
+    }
+    if unknown := [name for name in options.show if not find_column(name, names)]:
+        raise InputError(f"--show: {path} has no column {unknown[0]!r}; it has {listed(names)}")
+    kinds = {kind_and_side(name) for name in [*names, *headers]}
+    is_pair = any({(kind, "A"), (kind, "B")} <= kinds for kind in SHOWN_ROLES)
+    show = [name for name in names if is_pair and identifier(name) in _SETS_A_PAIR]
+    options = replace(options, headers=headers, show=list(dict.fromkeys([*show, *options.show])))
+    if is_pair or any((kind, "") in kinds for kind in SHOWN_ROLES):
+        return options
+    for role in SHOWN_ROLES:
         if len(found := candidates(names, role)) == 1:
-            return {role: found[0]}
+            return replace(options, headers=headers | {role: found[0]})
+    if options.show:
+        return options
     raise InputError(
-        f"{path}: which column should workers see? It has {listed(names) or 'only ids'}."
-        " Choose one with --column text=NAME, image=NAME or audio=NAME"
+        f"{path}: which column should workers see? It has {listed(names)}."
+        " Choose one with --column text=NAME, image=NAME or audio=NAME, or a pair with"
+        " --column text_a=NAME --column text_b=NAME. For numbered columns that each hold an item,"
+        " give NAME without the number"
     )

@@ -1,6 +1,7 @@
 """Commands that prepare a campaign. None of them spends."""
 
 import logging
+import re
 import shlex
 import sys
 from dataclasses import asdict
@@ -12,9 +13,11 @@ import typer
 from orchestrator.cli.campaign import CampaignFile, log_to_stderr
 from orchestrator.cli.market import cents_option
 from orchestrator.cli.output import JsonFlag, console, print_json
+from orchestrator.cli.reading import encoding_option
 from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
+    from orchestrator.campaign.catalog import Catalog
     from orchestrator.campaign.scaffold import Terms
     from orchestrator.campaign.source import Source
     from orchestrator.money import Money
@@ -64,13 +67,22 @@ def init(
     column: Annotated[
         list[str] | None, typer.Option(metavar="ROLE=NAME", help="The item, text, image or audio column.")
     ] = None,
+    show: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A further column of text that workers see.")
+    ] = None,
+    no_header: Annotated[
+        bool, typer.Option("--no-header", help="The table has no header; its columns are 1, 2, 3...")
+    ] = False,
+    encoding: Annotated[str | None, encoding_option("the table")] = None,
+    gold_encoding: Annotated[str | None, encoding_option("--gold")] = None,
     endpoint: Annotated[str, typer.Option(metavar="URL", help="The marketplace.")] = _LOCAL_MARKET,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: SOURCE's name.toml]")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Write a campaign file for your items, with fair pay. It never overwrites a file."""
     from orchestrator.campaign.scaffold import Wishes, write_campaign
-    from orchestrator.campaign.source import read_source
+    from orchestrator.campaign.source import TableOptions, read_source
+    from orchestrator.tables.advice import as_options
 
     out = out or Path(f"{(source.resolve().name if source.is_dir() else source.stem) or 'campaign'}.toml")
     if out.suffix != ".toml":
@@ -79,7 +91,10 @@ def init(
         raise InputError("--hourly: must be above 0. For unpaid work, give --reward 0 and --items-per-hit")
     budget_cents = None if budget is None else cents_option("--budget", budget)
     reward_cents = None if reward is None else cents_option("--reward", reward)
-    items = read_source(source, out, dict(map(_role_and_header, column or [])))
+    options = TableOptions(dict(map(_role_and_header, column or [])), tuple(show or ()), encoding, no_header)
+    roles = {role: f"--column {role}=" for role in ("item", "text", "image", "audio")}
+    with as_options(**roles, encoding="--encoding"):
+        items = read_source(source, out, options)
     wishes = Wishes(
         *_question_and_labels(items, question, labels),
         endpoint=endpoint,
@@ -90,23 +105,28 @@ def init(
         items_per_hit=items_per_hit,
         crowd_size=crowd_size,
         gold=gold,
+        gold_encoding=gold_encoding,
     )
-    terms = write_campaign(out, items, wishes)
+    terms, catalog = write_campaign(out, items, wishes)
     lines = [
         f"Wrote {out}{f' and {items.file}' if items.to_write else ''}.",
         f"  {wishes.question} ({', '.join(wishes.labels)})",
+        *_describe_columns(items, catalog),
         *_describe_terms(items, terms),
         *_next_steps(out, terms, own_market=endpoint == _LOCAL_MARKET, seconds=seconds_per_item),
     ]
     console(stderr=as_json).print("\n".join(lines))
     if as_json:
-        print_json({"campaign": str(out), "left_out": list(items.left_out)} | asdict(terms))
+        columns = {"shown": catalog.headers(shown=True), "not_shown": catalog.headers(shown=False)}
+        print_json({"campaign": str(out), "left_out": list(items.left_out)} | columns | asdict(terms))
 
 
 def _role_and_header(given: str) -> tuple[str, str]:
     role, _, header = given.partition("=")
-    if role not in ("item", "text", "image", "audio") or not header:
-        raise InputError(f"--column: expected item, text, image or audio, then =NAME, not {given!r}")
+    if not (header and re.fullmatch("item|(text|image|audio)(_[ab])?", role)):
+        raise InputError(
+            f"--column: expected item, text, image, audio or a side such as text_a, then =NAME, not {given!r}"
+        )
     return role, header
 
 
@@ -128,6 +148,23 @@ def _question_and_labels(
     if len(labels) == 1:
         labels = labels[0].replace("、", ",").replace("，", ",").split(",")
     return question or any_label, [label.strip() for label in labels if label.strip()]
+
+
+def _describe_columns(items: "Source", catalog: "Catalog") -> list[str]:
+    from orchestrator.tables.header import listed
+
+    if not items.ids:
+        return []
+    shown, hidden = listed(catalog.headers(shown=True)), listed(catalog.headers(shown=False))
+    if items.unfolded:
+        shown += f" ({items.unfolded[0]} to {items.unfolded[-1]} are {len(items.unfolded)} items a row)"
+    line = f"  Columns used: id = {items.ids}; shown = {shown}"
+    if not hidden:
+        return [f"{line}."]
+    return [
+        f"{line}; not shown = {hidden}.",
+        "  To show more, give --show NAME for text, or --column image=NAME.",
+    ]
 
 
 def _describe_terms(items: "Source", terms: "Terms") -> list[str]:

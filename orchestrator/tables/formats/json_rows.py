@@ -17,7 +17,7 @@ def read_json(path: Path, text: str) -> Grid:
     numbers = []
 
     def rows() -> Iterator[list[str]]:
-        for number, record in _records(path, text):
+        for number, record in records(path, text):
             if not isinstance(record, dict):
                 raise InputError(f'{path}, row {number}: expected an object, such as {{"item": "a1"}}')
             names.update(dict.fromkeys(record))
@@ -33,7 +33,7 @@ def read_json(path: Path, text: str) -> Grid:
     return Grid(list(names), columns, np.array(numbers, dtype=np.int64))
 
 
-def _records(path: Path, text: str) -> Iterator[tuple[int, object]]:
+def records(path: Path, text: str) -> Iterator[tuple[int, object]]:
     opening = text[:1000].lstrip()
     if opening.startswith(("[", "{\n", "{\r")):  # one value, which may run over many lines
         whole = parse_json(text, str(path))
