@@ -38,7 +38,7 @@ class BuiltIn:
             slots=slots,
             media=media,
             sides=self._sides,
-            has_audio=any(part.kind == "audio" for part in self._parts),
+            kinds=sorted({part.kind for part in self._parts}),
         )
 
     def field(self, position: int, key: str, question: Question) -> str:

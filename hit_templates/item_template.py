@@ -55,7 +55,7 @@ class ItemTemplate:
             media=media,
             styles=self._styles,
             own_item=self._item,
-            has_audio=False,
+            kinds=[],  # unknown, so the page is ready for any
         )
 
     def field(self, position: int, key: str, question: Question) -> str:

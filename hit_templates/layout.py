@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from typing import Protocol
 
@@ -13,7 +14,7 @@ from orchestrator.templating import html_templates
 
 KINDS = ("text", "image", "audio")
 
-_KEYS = "123456789abcdefghijklmno"  # "p" plays audio
+_KEYS = "123456789abcdefghijklmno"  # "p" plays audio, "s" skips and "z" enlarges
 _SIDES = {"a": "A", "1": "A", "left": "A", "b": "B", "2": "B", "right": "B"}
 
 
@@ -67,6 +68,11 @@ def named_as_media(column: str) -> bool:
     return found is not None and found[0] != "text"
 
 
+def _is_long(question: Question) -> bool:
+    """It has more labels than there are keys, so workers find a label by typing it."""
+    return len(question.labels) > len(_KEYS)
+
+
 def choices(task: Task, question: Question) -> list[tuple[str, str, str]]:
     """The value, wording and shortcut of each choice. A label that is one digit is its own shortcut."""
     labels = question.labels
@@ -76,7 +82,7 @@ def choices(task: Task, question: Question) -> list[tuple[str, str, str]]:
     offered = list(zip(labels, labels, keys, strict=True))
     if task.cant_tell:
         offered.append((CANT_TELL, "Can’t tell", "?" if "0" in keys else "0"))
-    return offered
+    return [(value, wording, "" if _is_long(question) else key) for value, wording, key in offered]
 
 
 def _inline(name: str) -> Markup:
@@ -87,11 +93,20 @@ def _inline(name: str) -> Markup:
     return Markup("\n".join(line for line in lines if line and not line.startswith(("//", "/*"))))
 
 
+@cache
+def _script(*, long: bool, media: bool) -> Markup:
+    """Only the parts that a page needs, since they count towards the size of each HIT."""
+    parts = {"form.js": True, "typeahead.js": long, "media.js": media}
+    return Markup("(() => {\n%s\n})();") % Markup("\n").join(_inline(name) for name in parts if parts[name])
+
+
 TEMPLATES = html_templates("hit_templates")
+TEMPLATES.tests["long"] = _is_long
 TEMPLATES.globals.update(
     field_name=field_name,
     page_css=_inline("page.css"),
     form_css=_inline("form.css"),
-    form_js=_inline("form.js"),
     crowd_js=_inline("mturk/crowd.js"),
+    script=_script,
+    form_js=_script(long=True, media=True),
 )

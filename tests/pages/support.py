@@ -1,11 +1,16 @@
 """Small builders for task pages."""
 
+import base64
+import io
+import wave
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 from hit_templates.page import Page, Slot
 from hit_templates.task import Task
 from tests.markup import parse
 
+ENDPOINT = "http://127.0.0.1:9"
 HOSTILE = "<script>document.title='ran'</script>\"' onload=x `${x}` \\ </textarea>&amp; 😀"
 
 
@@ -37,3 +42,17 @@ def radio_groups(html):
     for radio in soup(html).select("form input[type=radio]"):
         groups.setdefault(radio["name"], []).append(radio["value"])
     return groups
+
+
+def submitted(tab):
+    with tab.expect_request(f"{ENDPOINT}/mturk/externalSubmit") as sent:
+        tab.keyboard.press("Enter")
+    return dict(parse_qsl(sent.value.post_data))
+
+
+def silence(seconds):
+    recording = io.BytesIO()
+    with wave.open(recording, "wb") as file:
+        file.setparams((1, 1, 8000, 0, "NONE", ""))
+        file.writeframes(b"\x80" * int(8000 * seconds))
+    return "data:audio/wav;base64," + base64.b64encode(recording.getvalue()).decode()

@@ -1,43 +1,10 @@
 """Task pages in Chromium, on a bare endpoint that does only what MTurk's did."""
 
-import base64
-import io
-import wave
-from urllib.parse import parse_qsl
-
-import pytest
 from playwright.sync_api import expect
 
-from orchestrator.mturk.xml import html_question, parse_question
-from tests.pages.support import HOSTILE, built_in, own, slots
+from tests.pages.support import HOSTILE, built_in, own, silence, slots, submitted
 
-ENDPOINT = "http://127.0.0.1:9"
 TEXTS = slots(*({"text": f"Sentence {number}"} for number in range(12)))
-
-
-@pytest.fixture
-def show(browser):
-    """Open a page as a worker. The browser itself answers every request, so nothing listens."""
-    contexts, errors = [], []
-
-    def open_page(html, assignment_id="A1", **options):
-        contexts.append(browser.new_context(**options))
-        tab, body = contexts[-1].new_page(), parse_question(html_question(html)).html
-        tab.on("pageerror", lambda error: errors.append(error))
-        tab.route("**/*", lambda route: route.fulfill(body=body, content_type="text/html"))
-        tab.goto(f"{ENDPOINT}/hit?assignmentId={assignment_id}&turkSubmitTo={ENDPOINT}/")
-        return tab
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not errors
-
-
-def submitted(tab):
-    with tab.expect_request(f"{ENDPOINT}/mturk/externalSubmit") as sent:
-        tab.keyboard.press("Enter")
-    return dict(parse_qsl(sent.value.post_data))
 
 
 def test_keys_choose_advance_and_go_back(show):
@@ -98,14 +65,6 @@ def test_it_fits_a_phone(show):
     assert tab.evaluate("document.documentElement.scrollWidth") == 320
     assert tab.locator("label").last.bounding_box()["height"] >= 44
     expect(tab.get_by_role("status")).to_have_text("1 of 1 answered")
-
-
-def silence(seconds):
-    recording = io.BytesIO()
-    with wave.open(recording, "wb") as file:
-        file.setparams((1, 1, 8000, 0, "NONE", ""))
-        file.writeframes(b"\x80" * int(8000 * seconds))
-    return "data:audio/wav;base64," + base64.b64encode(recording.getvalue()).decode()
 
 
 def test_a_recording_stops_once_it_is_answered(show):

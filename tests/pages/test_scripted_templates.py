@@ -8,11 +8,8 @@ from playwright.sync_api import expect
 from orchestrator.campaign.preview import preview_page
 from orchestrator.campaign.settings import load_settings
 from orchestrator.errors import InputError
-from tests.pages.support import HOSTILE, built_in, own, radio_groups, slots, soup, task
-from tests.pages.test_browser import show, submitted  # noqa: F401
+from tests.pages.support import HOSTILE, built_in, own, radio_groups, slots, soup, submitted, task
 from tests.pages.test_own_templates import NUMBERED, radios
-
-# ruff: noqa: F811
 
 FILLED = """<q>${text}</q><input type=hidden id=out name=call>
     <span onclick="out.value = 'yes'">Bird</span> <span onclick="out.value = 'no'">Other</span>"""

@@ -1,22 +1,43 @@
 // The page around an accepted HIT. It keeps the frame's draft, submits its answer and goes on.
 import { kept, send } from "./outbox.js";
 
+const UNSENT = "The answer that you submitted is waiting, but without your later changes: submit again to send those.";
+const RETURN_QUESTION = "Return this HIT? Any answers that you have given in it are lost, and it is not paid.";
+
 const frame = document.getElementById("task");
 const next = document.getElementById("next");
 const goOn = document.getElementById("go-on");
 const timeLeft = document.getElementById("time-left");
 const assignment = next.dataset.assignment;
 let deadline = Date.now() + timeLeft.dataset.seconds * 1000;
+const returnForm = document.querySelector("form[action$='/return']");
 let sending = false;
+let submitted = null;
+let changedSince = false;
+let tellsDrafts = false;
 let overdue = "00:00 left";
 
 async function submit(fields) {
+  submitted = fields;
+  changedSince = false;
+  kept.set("outbox", assignment, fields);
+  askBeforeReturn(true);
   if (sending) return;
   sending = true;
-  sending = await send(assignment, fields);
+  sending = await send(assignment, () => kept.get("outbox", assignment) ?? submitted, () => changedSince && UNSENT);
   if (!sending) return;
   if (goOn.checked) next.submit();
   else location.replace("/work?note=submitted");
+}
+
+function askBeforeReturn(asks) {
+  if (returnForm) returnForm.dataset.confirm = asks ? RETURN_QUESTION : "";
+}
+
+function keepDraft(fields) {
+  kept.set("draft", assignment, { fields, until: deadline });
+  changedSince = sending;
+  askBeforeReturn(true);
 }
 
 function greetFrame() {
@@ -53,12 +74,19 @@ const isPair = (field) => Array.isArray(field) && field.length === 2 && field.ev
 // Whatever the frame says, it can only answer the assignment that this page was opened for.
 addEventListener("message", ({ source, data }) => {
   if (source !== frame.contentWindow || !Array.isArray(data?.fields) || !data.fields.every(isPair)) return;
-  if (data.crowdtally === "ready") greetFrame();
-  if (data.crowdtally === "draft") kept.set("draft", assignment, { fields: data.fields, until: deadline });
+  if (data.crowdtally === "ready") {
+    tellsDrafts = true;
+    askBeforeReturn(submitted || kept.get("draft", assignment));
+    greetFrame();
+  }
+  if (data.crowdtally === "draft") keepDraft(data.fields);
   if (data.crowdtally === "submit") submit(data.fields);
 });
 
 frame.addEventListener("load", greetFrame);
+// Another site's page tells nothing of its fields, so it may be part-answered at any time.
+frame.addEventListener("load", () => tellsDrafts || askBeforeReturn(true));
+askBeforeReturn(kept.get("draft", assignment));
 goOn.checked = kept.get("setting", "go-on") ?? true;
 goOn.addEventListener("change", () => kept.set("setting", "go-on", goOn.checked));
 navigator.serviceWorker?.register("/mturk/offline.js").catch(() => {});

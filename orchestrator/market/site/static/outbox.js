@@ -19,8 +19,8 @@ export const kept = {
   },
   set(kind, id, value) {
     try {
-      if (value === null) localStorage.removeItem(prefix(kind) + id);
-      else localStorage.setItem(prefix(kind) + id, JSON.stringify(value));
+      localStorage.removeItem(prefix(kind) + id); // if the new value does not fit, the old must not pass for it
+      if (value !== null) localStorage.setItem(prefix(kind) + id, JSON.stringify(value));
     } catch {}
   },
   ids(kind) {
@@ -39,10 +39,10 @@ export function say(text, trouble = false) {
   note.classList.toggle("trouble", trouble);
 }
 
-// Resolves to true once the market has the answer, or to false if it refuses it for good.
-export async function send(assignment, fields) {
-  kept.set("outbox", assignment, fields);
-  for (;;) {
+// Resolves to true once the market has the waiting answer, or to false if it refuses it for good.
+// `waiting` is asked before each try, as the worker may submit again meanwhile, in this tab or another.
+export async function send(assignment, waiting, remark = () => "") {
+  for (let fields; (fields = waiting()); ) {
     const reply = await fetch(`/work/assignments/${assignment}/submit`, {
       method: "POST",
       headers: { Accept: "application/json" },
@@ -50,6 +50,8 @@ export async function send(assignment, fields) {
       signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
     }).catch(() => null);
     const refusal = await reply?.json().then((body) => body.error, () => null);
+    // If the earlier answer got through after all, the market refuses the later one, and the worker is told.
+    if (JSON.stringify(waiting() ?? fields) !== JSON.stringify(fields)) continue;
     if (reply?.status === 204 || (refusal && FINAL_STATUSES.includes(reply.status))) {
       kept.set("outbox", assignment, null);
       if (refusal) say(refusal, true);
@@ -57,9 +59,11 @@ export async function send(assignment, fields) {
       return !refusal;
     }
     const cause = reply?.status === 401 ? "You are signed out. Sign in again in another tab." : "The market is not answering.";
-    say(`${cause} Your answer is safe in this browser, and will be sent as soon as it can be. Keep this tab open.`, true);
+    const safe = "Your answer is safe in this browser, and will be sent as soon as it can be.";
+    say(`${cause} ${remark() || safe} Keep this tab open.`, true);
     await new Promise((resume) => setTimeout(resume, RETRY_MILLISECONDS));
   }
+  return false;
 }
 
 // The page of an assignment sends that one itself.
@@ -68,6 +72,6 @@ export async function sendLeftovers(onThisPage) {
     if (kept.get("draft", id).until + DRAFT_MILLISECONDS < Date.now()) kept.set("draft", id, null);
   }
   for (const id of kept.ids("outbox").filter((id) => id !== onThisPage)) {
-    if (await send(id, kept.get("outbox", id))) say("An answer that was waiting in this browser is now submitted.");
+    if (await send(id, () => kept.get("outbox", id))) say("An answer that was waiting in this browser is now submitted.");
   }
 }
