@@ -1,6 +1,8 @@
-# Sourced by the other scripts: prepare EXTRAS makes .venv, and installs again when pyproject.toml changes.
+# Sourced by the other scripts: prepare EXTRAS makes .venv with the versions that CI tests, and installs again
+# when the dependencies or those versions change.
 root=$(cd "$(dirname "$0")/.." && pwd)
 venv="$root/.venv"
+tested="$root/.ci/constraints.txt"
 
 find_python() {
     for python in ${PYTHON:-} python3 python3.14 python3.13 python3.12 python3.11 python; do
@@ -12,15 +14,18 @@ find_python() {
     exit 1
 }
 
+wanted() { cat "$root/pyproject.toml" "$tested"; }
+
 prepare() {
     stamp="$venv/installed$1"
-    cmp -s "$root/pyproject.toml" "$stamp" && return 0
+    wanted | cmp -s - "$stamp" && return 0
     echo "Installing into $venv; this takes a minute, once." >&2
     if [ ! -x "$venv/bin/pip" ]; then
         find_python
         "$python" -m venv "$venv" >&2
     fi
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root$1" >&2
-    cp "$root/pyproject.toml" "$stamp"
-    cp "$root/pyproject.toml" "$venv/installed"
+    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+        --constraint "$tested" --editable "$root$1" >&2
+    wanted >"$stamp"
+    wanted >"$venv/installed"
 }

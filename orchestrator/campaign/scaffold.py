@@ -18,7 +18,7 @@ from orchestrator.campaign.settings import load_settings
 from orchestrator.campaign.shown import guess_seconds
 from orchestrator.campaign.source import Source, relative
 from orchestrator.errors import InputError, describe_invalid
-from orchestrator.money import FeeSchedule, dollars, format_cents
+from orchestrator.money import NO_FEES, FeeSchedule, dollars, format_cents
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 from orchestrator.policy.settings import Policy
 from orchestrator.tables.write import write_table
@@ -57,6 +57,7 @@ class Wishes:
     crowd_size: int | None = None
     gold: Path | None = None
     gold_encoding: str | None = None
+    no_fees: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Terms:
     first_answers: int
     first_round_cents: int
     budget_cents: int
+    no_fees: bool
 
 
 def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, Catalog]:
@@ -88,6 +90,7 @@ def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, C
         wishes=wishes,
         terms=terms,
         policy=Policy(),
+        no_fees=NO_FEES.model_dump(mode="json", exclude_defaults=True),
         minutes=min(max(60, ceil(3 * terms.items_per_hit * terms.seconds_per_item / 60)), 1440),
     )
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -134,7 +137,8 @@ def _work_out(source: Source, wishes: Wishes, page: Page) -> Terms:
     size = min(wishes.items_per_hit or _fitting(page, source, round(affordable, 6)), len(source))
     reward = ceil(round(size * fair_item_cents, 6)) if wishes.reward_cents is None else wishes.reward_cents
     riders = int(wishes.gold is not None and size >= _ITEMS_FOR_A_RIDER)
-    level_cents = ceil(len(source) / (size - riders)) * FeeSchedule().assignment_cents(reward)
+    fees = NO_FEES if wishes.no_fees else FeeSchedule()
+    level_cents = ceil(len(source) / (size - riders)) * fees.assignment_cents(reward)
     first = min(Policy().n, wishes.crowd_size or Policy().n)
     budget = ceil(2 * first * level_cents / 100) * 100 if wishes.budget_cents is None else wishes.budget_cents
     if first * level_cents > _FIRST_ROUND_SHARE * budget:
@@ -143,10 +147,12 @@ def _work_out(source: Source, wishes: Wishes, page: Page) -> Terms:
     if first * level_cents > budget:
         raise InputError(
             f"--budget: {dollars(budget)} is too small. {first} answers for each of {len(source):,} items"
-            f" take {dollars(first * level_cents)} with fees, at {dollars(hourly)} an hour and {seconds:g}"
+            f" take {dollars(first * level_cents)} in all, at {dollars(hourly)} an hour and {seconds:g}"
             " seconds an item. Raise it, label fewer items, or give --seconds-per-item if they are quicker"
         )
-    return Terms(len(source), size, riders, seconds, reward, hourly, first, first * level_cents, budget)
+    return Terms(
+        len(source), size, riders, seconds, reward, hourly, first, first * level_cents, budget, wishes.no_fees
+    )
 
 
 def _fitting(page: Page, source: Source, wanted: float) -> int:

@@ -105,6 +105,7 @@ class TaskSettings(Task):
 class MarketplaceSettings(Section):
     endpoint: Annotated[str, AfterValidator(_endpoint)]
     profile: str | None = None
+    aws_profile: str | None = None
     fees: FeeSchedule = FeeSchedule()
     poll_seconds: float = Field(30, gt=0, le=86_400)
     lifetime_hours: float = Field(24, ge=30 / 3600, le=8760)

@@ -17,7 +17,7 @@ from orchestrator.campaign.tables import State
 from orchestrator.clock import Clock
 from orchestrator.database import Database
 from orchestrator.errors import CrowdtallyError, InputError
-from orchestrator.mturk.aws import open_session
+from orchestrator.mturk.aws import open_aws_session, open_session
 from orchestrator.mturk.client import BotoMarketplace
 from orchestrator.mturk.events import EventQueue
 from orchestrator.mturk.media import MediaHost
@@ -45,11 +45,13 @@ class Quote:
 def connect(settings: Settings, keys: tuple[str, str] | None = None) -> Services:
     """Clients for the campaign's services. Without `keys`, credentials come from boto3's usual sources."""
     where = settings.marketplace
-    session = open_session(where.profile, keys)
+    session = aws = open_session(where.profile, keys)
+    if where.media_bucket or where.queue_url:
+        aws = open_aws_session(where.aws_profile, f"{settings.path}: marketplace.aws_profile", session)
     return Services(
         marketplace=BotoMarketplace(session, where.endpoint),
-        media=MediaHost(session, where.endpoint, where.media_bucket),
-        queue=EventQueue(session, where.queue_url) if where.queue_url else None,
+        media=MediaHost(aws if where.media_bucket else session, where.endpoint, where.media_bucket),
+        queue=EventQueue(aws, where.queue_url) if where.queue_url else None,
     )
 
 
@@ -65,6 +67,8 @@ def load_context(
         catalog = Catalog(settings, lambda file: services.media.link(file.key("")))
     except Denied as error:
         raise InputError(f"{settings.path}: marketplace.media_bucket: {error}") from error
+    except Unavailable as error:
+        raise CrowdtallyError(f"{settings.path}: marketplace.media_bucket: {error}") from error
     with database.write() as session:
         take_in(session, settings, catalog, clock(), uid)
     return Context(Records(settings, database), catalog, services, clock)

@@ -1,6 +1,7 @@
 """The `crowdtally` command."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -25,6 +26,24 @@ market.app.add_typer(people.commands)
 market.app.add_typer(recruit.commands)
 app.add_typer(market.app, name="market")
 app.add_typer(screen.app, name="screen")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"crowdtally {version('crowdtally')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

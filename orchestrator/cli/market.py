@@ -24,6 +24,8 @@ app = typer.Typer(
 )
 
 DEFAULT_DATA = Path("market-data")
+DEFAULT_PORT = 8600
+LOCAL_MARKET = f"http://127.0.0.1:{DEFAULT_PORT}"
 
 Data = Annotated[Path, typer.Option(metavar="DIR", help="The market's data folder.")]
 Name = Annotated[str, typer.Argument(help="The requester's name, which workers see.")]
@@ -32,18 +34,21 @@ Name = Annotated[str, typer.Argument(help="The requester's name, which workers s
 @app.command(epilog="Example: crowdtally market serve --data market-data --port 8600")
 def serve(
     data: Data = DEFAULT_DATA,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8600,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = DEFAULT_PORT,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
 ) -> None:
     """Serve the Requester API and the site, until Ctrl-C."""
     from orchestrator.market.server import Server
 
     server, out = Server(host, port), console()
-    with open_market(data, create=True) as market:
+
+    def announce() -> None:
         out.print(f"The market in {data} is at {server.url}")
         if not server.is_loopback:
             out.print("Other machines can reach it over plain HTTP. Put an HTTPS proxy in front of it.")
-        server.run(market)
+
+    with open_market(data, create=True) as market:
+        server.run(market, announce)
 
 
 @app.command(epilog="Example: crowdtally market add-requester lab --data market-data --balance 100.00")
@@ -51,14 +56,18 @@ def add_requester(
     name: Name,
     data: Data = DEFAULT_DATA,
     balance: Annotated[str, typer.Option(metavar="AMOUNT", help="The most that it can spend.")] = "0.00",
+    no_fees: Annotated[
+        bool, typer.Option("--no-fees", help="Charge it no fees, as for your own team.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Open a requester's account, and print its keys."""
     from orchestrator.market import accounts
+    from orchestrator.money import NO_FEES
 
-    cents = cents_option("--balance", balance)
+    cents, own_fees = cents_option("--balance", balance), NO_FEES if no_fees else None
     with open_market(data, create=True) as market:
-        _print_keys(market, name, accounts.add_requester(market, name, cents), as_json)
+        _print_keys(market, name, accounts.add_requester(market, name, cents, own_fees), as_json)
 
 
 @app.command(epilog="Example: crowdtally market new-keys lab --data market-data")
@@ -114,7 +123,7 @@ def fees(
 
     with open_market(data) as market:
         if name is None and (own := [each.name for each in accounts.requesters(market) if each.fees]):
-            raise InputError(f"name the requester, since Prolific's fees apply to {', '.join(own)}")
+            raise InputError(f"name the requester, since some have fees of their own: {', '.join(own)}")
         schedule = market.settings.fees if name is None else accounts.fees(market, name)
     if as_json:
         print_json(schedule.model_dump(mode="json"))
@@ -185,7 +194,7 @@ def cents_option(what: str, amount: str) -> int:
 def _print_keys(market: "Market", name: str, keys: "Keys", as_json: bool) -> None:
     from orchestrator.market import accounts
     from orchestrator.market.settings import fees_block
-    from orchestrator.money import FeeSchedule
+    from orchestrator.money import NO_FEES, FeeSchedule
 
     notes = console(stderr=True)
     if as_json:
@@ -194,7 +203,9 @@ def _print_keys(market: "Market", name: str, keys: "Keys", as_json: bool) -> Non
         notes.print("Set these where the campaign runs. The secret is not shown again.")
         print(f"export AWS_ACCESS_KEY_ID={keys.access_key_id}")
         print(f"export AWS_SECRET_ACCESS_KEY={keys.secret_access_key}")
-    if (schedule := accounts.fees(market, name)) != FeeSchedule():
+    if (schedule := accounts.fees(market, name)) == NO_FEES:
+        notes.print("It pays no fees. `crowdtally init --no-fees` writes a campaign file that says so.")
+    elif schedule != FeeSchedule():
         notes.print(f"Its campaign files need this market's fees:\n\n{fees_block(schedule)}")
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from orchestrator.cli.market import DEFAULT_DATA, Data, open_market
+from orchestrator.cli.market import DEFAULT_DATA, LOCAL_MARKET, Data, open_market
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.errors import InputError
 
@@ -15,7 +15,7 @@ commands = typer.Typer()
 
 Url = Annotated[
     str | None,
-    typer.Option(help="Where the market is served. [default: public_url in market.toml, or port 8600 here]"),
+    typer.Option(help="The market's address. [default: public_url in market.toml, or where it is served]"),
 ]
 
 
@@ -76,6 +76,13 @@ def operator(
 
 
 def link_origin(market: "Market", url: str | None) -> str:
+    from orchestrator.market.market import ADDRESS_FILE
+
     if url and not url.startswith(("http://", "https://")):
         raise InputError(f"--url: expected an address such as https://market.example.org, not {url!r}")
-    return (url or market.settings.public_origin or "http://127.0.0.1:8600").rstrip("/")
+    if given := url or market.settings.public_origin:
+        return given.rstrip("/")
+    if (served := market.data / ADDRESS_FILE).exists():
+        return served.read_text("utf-8").strip()
+    console(stderr=True).print(f"This market has not been served yet, so links assume {LOCAL_MARKET}.")
+    return LOCAL_MARKET

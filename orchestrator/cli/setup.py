@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from orchestrator.cli.campaign import CampaignFile, log_to_stderr
-from orchestrator.cli.market import cents_option
+from orchestrator.cli.market import LOCAL_MARKET, cents_option
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.reading import encoding_option
 from orchestrator.errors import InputError
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_LOCAL_MARKET = "http://127.0.0.1:8600"
 _LOW_HOURLY_CENTS = 800
 _MOST_GUESSED_LABELS = 20
 _MOST_REASONS = 10
@@ -75,7 +74,8 @@ def init(
     ] = False,
     encoding: Annotated[str | None, encoding_option("the table")] = None,
     gold_encoding: Annotated[str | None, encoding_option("--gold")] = None,
-    endpoint: Annotated[str, typer.Option(metavar="URL", help="The marketplace.")] = _LOCAL_MARKET,
+    endpoint: Annotated[str, typer.Option(metavar="URL", help="The marketplace.")] = LOCAL_MARKET,
+    no_fees: Annotated[bool, typer.Option("--no-fees", help="For an account that pays no fees.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: SOURCE's name.toml]")] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -106,6 +106,7 @@ def init(
         crowd_size=crowd_size,
         gold=gold,
         gold_encoding=gold_encoding,
+        no_fees=no_fees,
     )
     terms, catalog = write_campaign(out, items, wishes)
     lines = [
@@ -113,7 +114,7 @@ def init(
         f"  {wishes.question} ({', '.join(wishes.labels)})",
         *_describe_columns(items, catalog),
         *_describe_terms(items, terms),
-        *_next_steps(out, terms, own_market=endpoint == _LOCAL_MARKET, seconds=seconds_per_item),
+        *_next_steps(out, terms, own_market=endpoint == LOCAL_MARKET, seconds=seconds_per_item),
     ]
     console(stderr=as_json).print("\n".join(lines))
     if as_json:
@@ -174,8 +175,9 @@ def _describe_terms(items: "Source", terms: "Terms") -> list[str]:
     lines = [
         f"  {terms.items:,} {items.noun}s, {terms.items_per_hit} to a HIT at {dollars(terms.reward_cents)}:"
         f" {dollars(terms.hourly_cents)} an hour, if one takes {terms.seconds_per_item:g} seconds.",
-        f"  The first {terms.first_answers} answers for each cost {dollars(terms.first_round_cents)} with"
-        f" fees. The rest of the {dollars(terms.budget_cents)} budget is for those in doubt.",
+        f"  The first {terms.first_answers} answers for each cost {dollars(terms.first_round_cents)}"
+        f"{'' if terms.no_fees else ' with fees'}."
+        f" The rest of the {dollars(terms.budget_cents)} budget is for those in doubt.",
         *_low_pay(terms.hourly_cents, dollars),
     ]
     if items.left_out:
@@ -196,8 +198,9 @@ def _next_steps(campaign: Path, terms: "Terms", *, own_market: bool, seconds: fl
     from orchestrator.money import format_cents
 
     file, pace = shlex.quote(str(campaign)), f" --seconds-per-item {seconds:g}" if seconds else ""
+    account = f"--balance {format_cents(terms.budget_cents)}{' --no-fees' if terms.no_fees else ''}"
     market = [
-        f'  eval "$(crowdtally market add-requester lab --balance {format_cents(terms.budget_cents)})"',
+        f'  eval "$(crowdtally market add-requester lab {account})"',
         "  crowdtally market serve &",
         '  crowdtally market invite "Worker 1" "Worker 2" "Worker 3"',
     ]

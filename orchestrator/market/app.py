@@ -5,23 +5,28 @@ from contextlib import asynccontextmanager, suppress
 from xml.sax.saxutils import escape
 
 from fastapi import FastAPI
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 
 from orchestrator.market import media
 from orchestrator.market.api.handler import BODY_BYTES, handle
 from orchestrator.market.errors import ApiError
 from orchestrator.market.market import Market
 from orchestrator.market.moderation.routes import add_moderation
-from orchestrator.market.notifier import notifying
+from orchestrator.market.notifier import Notifier, notifying
 from orchestrator.market.recruiting.prolific.recruiter import recruiting
 from orchestrator.market.site.routes import add_site
+from orchestrator.mturk.service_model import service
 
 
 def create_app(market: Market) -> FastAPI:
+    service()  # a market that could answer no call does not start
     app = FastAPI(lifespan=_lifespan, openapi_url=None)
     app.state.market = market
+    app.state.notifier = market.settings.sqs and Notifier(market, market.settings.sqs)
+    app.add_route("/health", _health, methods=["GET"])
     app.add_route("/", _call_api, methods=["POST"])
     app.add_route("/media/{key}", _put_media, methods=["PUT"])
     app.add_route("/media/{key}", _get_media, methods=["GET"])
@@ -32,8 +37,18 @@ def create_app(market: Market) -> FastAPI:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    with notifying(app.state.market), recruiting(app.state.market) as app.state.prolific:
+    with notifying(app.state.notifier), recruiting(app.state.market) as app.state.prolific:
         yield
+
+
+def _health(request: Request) -> Response:
+    """For a proxy or a monitor, with no sign-in. Opening a transaction reads the store."""
+    headers = {"Cache-Control": "no-store"}
+    try:
+        with request.app.state.market.read():
+            return JSONResponse({"status": "ok"}, 200, headers)
+    except SQLAlchemyError:
+        return JSONResponse({"status": "store unavailable"}, 503, headers)
 
 
 async def _read_body(request: Request, limit_bytes: int) -> bytes:

@@ -20,6 +20,8 @@ from orchestrator.market.transaction import Transaction
 MIGRATIONS = Path(__file__).parent / "migrations"
 STORE_FILE = "market.sqlite"
 MEDIA_FOLDER = "media"
+ADDRESS_FILE = "market.address"
+"""Where the market was last served, for the commands that print links."""
 
 _WRITE_LOCK = select(func.pg_advisory_xact_lock(0x6D61726B))
 
@@ -89,7 +91,10 @@ def _open_store(location: Path | str) -> Database:
 def _make_private_folder(data: Path) -> None:
     """The store holds secret keys. In a folder shared with other files, only ours are made private."""
     data.mkdir(parents=True, exist_ok=True)
-    if all(path.name.startswith((STORE_FILE, SETTINGS_FILE, MEDIA_FOLDER)) for path in data.iterdir()):
+    if all(
+        path.name.startswith((STORE_FILE, SETTINGS_FILE, MEDIA_FOLDER, ADDRESS_FILE))
+        for path in data.iterdir()
+    ):
         data.chmod(0o700)
     (data / MEDIA_FOLDER).mkdir(exist_ok=True)
     (data / MEDIA_FOLDER).chmod(0o700)

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import groupby
 
-import boto3
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from sqlalchemy import delete, select
@@ -16,8 +15,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from orchestrator.market.background import in_background
 from orchestrator.market.market import Market
-from orchestrator.market.settings import SqsSettings
+from orchestrator.market.settings import SETTINGS_FILE, SqsSettings
 from orchestrator.market.tables import Event
+from orchestrator.mturk.aws import open_aws_session
 
 RETRY_SECONDS = 60
 KEEP_SECONDS = 24 * 3600
@@ -34,9 +34,8 @@ class Notifier:
     def __init__(self, market: Market, sqs: SqsSettings) -> None:
         self._market = market
         config = Config(connect_timeout=5, read_timeout=10, retries={"total_max_attempts": 1})
-        self._client = boto3.Session().client(
-            "sqs", sqs.region, endpoint_url=str(sqs.endpoint), config=config
-        )
+        session = open_aws_session(sqs.profile, f"{market.data / SETTINGS_FILE}: sqs.profile")
+        self._client = session.client("sqs", sqs.region, endpoint_url=str(sqs.endpoint), config=config)
 
     def send_batch(self) -> bool:
         """Send some of what is due, and say whether there was any. What fails is tried again for a day."""
@@ -74,12 +73,12 @@ class Notifier:
 
 
 @contextmanager
-def notifying(market: Market) -> Iterator[None]:
+def notifying(notifier: Notifier | None) -> Iterator[None]:
     """Send notifications in the background until the block ends, if the operator set an endpoint."""
-    if market.settings.sqs is None:
+    if notifier is None:
         yield
         return
-    with in_background(partial(_run, Notifier(market, market.settings.sqs))):
+    with in_background(partial(_run, notifier)):
         yield
 
 

@@ -4,13 +4,14 @@ import ipaddress
 import logging
 import signal
 import socket
+from collections.abc import Callable
 from contextlib import suppress
 
 import uvicorn
 
 from orchestrator.errors import InputError
 from orchestrator.market.app import create_app
-from orchestrator.market.market import Market
+from orchestrator.market.market import ADDRESS_FILE, Market
 from orchestrator.market.outages import beating
 
 _KEEP_ALIVE_SECONDS = 75
@@ -18,7 +19,7 @@ _KEEP_ALIVE_SECONDS = 75
 
 
 class Server:
-    """Listening from the moment it is made, so that `url` can be announced before `run`."""
+    """Listening from the moment it is made, so a port that is taken is an error before anything is opened."""
 
     def __init__(self, host: str, port: int) -> None:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -29,12 +30,15 @@ class Server:
         self._listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address, port = self._listener.getsockname()[:2]
         self.is_loopback = ipaddress.ip_address(address).is_loopback
+        if ipaddress.ip_address(address).is_unspecified:  # no address that a browser can use
+            host = socket.gethostname()
         self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
-    def run(self, market: Market) -> None:
+    def run(self, market: Market, announce: Callable[[], None]) -> None:
         """There is no access log, because sign-in links carry their secret in the URL."""
         logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        (market.data / ADDRESS_FILE).write_text(self.url, encoding="utf-8")
         with self._listener, suppress(KeyboardInterrupt), beating(market):
             config = uvicorn.Config(
                 create_app(market),
@@ -44,4 +48,5 @@ class Server:
                 timeout_keep_alive=_KEEP_ALIVE_SECONDS,
                 timeout_graceful_shutdown=10,
             )
+            announce()
             uvicorn.Server(config).run([self._listener])

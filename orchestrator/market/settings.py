@@ -19,11 +19,12 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class SqsSettings(BaseModel):
-    """The one SQS endpoint that notifications may go to. Credentials come from boto3's usual sources."""
+    """The one SQS endpoint that notifications may go to. `profile` is the AWS profile that sends them."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     endpoint: HttpUrl
+    profile: str | None = None
     region: str = Field("us-east-1", pattern=r"^[a-z][a-z0-9-]*[a-z0-9]$")
 
 

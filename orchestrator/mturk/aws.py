@@ -1,11 +1,13 @@
 """Making boto3 clients, and sorting their errors by what the caller does next."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import boto3
+import botocore.session
 from botocore import exceptions as boto
 from botocore.config import Config
 
@@ -35,6 +37,37 @@ def open_session(profile: str | None, keys: tuple[str, str] | None = None) -> bo
         return boto3.Session(profile_name=profile)
     except boto.BotoCoreError as error:
         raise InputError(f"marketplace.profile: {error}") from error
+
+
+def open_aws_session(
+    profile: str | None, setting: str, marketplace: boto3.Session | None = None
+) -> boto3.Session:
+    """A session for S3 and SQS, which would refuse a market's keys. `setting` is where `profile` is set.
+
+    With no profile, the marketplace's own keys serve unless a market issued them. Then boto3's usual
+    sources do, passing over a market's keys in the environment.
+    """
+    try:
+        if profile is None and marketplace and _has_aws_keys(marketplace):
+            return marketplace
+        core = botocore.session.Session(profile=profile)
+        if os.environ.get("AWS_ACCESS_KEY_ID", "").startswith(protocol.MARKET_KEY_PREFIX):
+            core.get_component("credential_provider").remove("env")
+        session = boto3.Session(botocore_session=core)
+        if _has_aws_keys(session):
+            return session
+    except (boto.BotoCoreError, boto.ClientError) as error:
+        raise InputError(f"{setting}: {error}") from error
+    found = f"the profile {profile!r} has none" if profile else "none were found"
+    raise InputError(
+        f"{setting}: S3 and SQS need keys from AWS, and {found}. A market's keys do not work there."
+        " Make a profile with `aws configure --profile NAME`, and give its name in this setting"
+    )
+
+
+def _has_aws_keys(session: boto3.Session) -> bool:
+    keys = session.get_credentials()
+    return keys is not None and not keys.access_key.startswith(protocol.MARKET_KEY_PREFIX)
 
 
 @contextmanager

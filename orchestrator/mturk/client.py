@@ -12,6 +12,7 @@ import boto3
 from orchestrator.money import format_cents
 from orchestrator.mturk.aws import CONFIG, REGION, Throttled, sorted_errors
 from orchestrator.mturk.protocol import Duplicate, HitView, NewHit, NotReached, OutcomeUnknown, Submission
+from orchestrator.mturk.service_model import service
 
 _PAGE = 100
 _THROTTLE_WAITS = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
@@ -19,6 +20,7 @@ _THROTTLE_WAITS = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
 
 class BotoMarketplace:
     def __init__(self, session: boto3.Session, endpoint: str) -> None:
+        service()  # says what to install if botocore has dropped the model
         self.client = session.client("mturk", region_name=REGION, endpoint_url=endpoint, config=CONFIG)
         self.sleep: Callable[[float], None] = time.sleep
 

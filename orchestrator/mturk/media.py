@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import boto3
 from botocore.config import Config
+from botocore.exceptions import ClientError
 
 from orchestrator.mturk.aws import CONFIG, REGION, sorted_errors
 from orchestrator.mturk.protocol import S3_LINK_SECONDS
@@ -12,6 +13,8 @@ from orchestrator.mturk.uploads import MEDIA_TYPES
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
+
+_CONFIG = CONFIG.merge(Config(signature_version="s3v4", request_checksum_calculation="when_required"))
 
 
 class MediaHost:
@@ -23,10 +26,9 @@ class MediaHost:
 
     @cached_property
     def _client(self) -> "S3Client":
-        config = CONFIG.merge(Config(signature_version="s3v4", request_checksum_calculation="when_required"))
         if self._bucket:
-            return self._session.client("s3", config=config)
-        config = config.merge(Config(s3={"addressing_style": "path", "payload_signing_enabled": True}))
+            return regional_client(self._session, _region_of(self._session, self._bucket))
+        config = _CONFIG.merge(Config(s3={"addressing_style": "path", "payload_signing_enabled": True}))
         return self._session.client("s3", region_name=REGION, endpoint_url=self._endpoint, config=config)
 
     def upload(self, key: str, content: bytes) -> None:
@@ -41,3 +43,23 @@ class MediaHost:
             return self._client.generate_presigned_url(
                 "get_object", Params={"Bucket": self._bucket, "Key": key}, ExpiresIn=S3_LINK_SECONDS
             )
+
+
+def regional_client(session: boto3.Session, region: str | None) -> "S3Client":
+    """By default boto3 links to S3's global host, which does not serve new buckets or newer regions."""
+    client = session.client("s3", region_name=region, config=_CONFIG)
+    if not client.meta.endpoint_url.endswith(".amazonaws.com"):
+        return client
+    config = _CONFIG.merge(Config(s3={"addressing_style": "virtual"}))
+    return session.client("s3", region_name=region, config=config)
+
+
+def _region_of(session: boto3.Session, bucket: str) -> str | None:
+    """A link that is signed for another region is refused. S3 names the right one even in a refusal."""
+    try:
+        reply = session.client("s3", config=_CONFIG).head_bucket(Bucket=bucket)["ResponseMetadata"]
+    except ClientError as error:
+        reply = error.response["ResponseMetadata"]
+        if reply["HTTPStatusCode"] >= 500:
+            raise
+    return reply["HTTPHeaders"].get("x-amz-bucket-region")

@@ -3,14 +3,19 @@
 import html
 import json
 import re
+import time
 import uuid
 
 import boto3
 import httpx
 import pytest
+from botocore.exceptions import ClientError
+from moto.core import enable_iam_authentication
 
 from orchestrator.errors import InputError
+from orchestrator.market.app import create_app
 from orchestrator.market.settings import MarketSettings
+from orchestrator.mturk.media import regional_client
 from orchestrator.mturk.xml import parse_question
 from tests.campaign.world import DAY, alternating, crowd, write_csv
 from tests.faults.invariants import check_books
@@ -75,6 +80,73 @@ def test_a_hit_whose_links_would_lapse_is_reposted_and_not_renewed(make_world, b
     assert second.created_at > first.expires_at
     assert world.calls["UpdateExpirationForHIT"] == 1  # three lifetimes in all, as without a bucket
     check_books(world)
+
+
+def test_links_are_signed_for_the_buckets_own_region(make_world, bucket):
+    abroad = {"LocationConstraint": "ap-northeast-1"}
+    boto3.client("s3").create_bucket(Bucket=f"{bucket}-tokyo", CreateBucketConfiguration=abroad)
+    world = with_picture(make_world(marketplace={"media_bucket": f"{bucket}-tokyo"})).start()
+    world.tick()
+    assert "%2Fap-northeast-1%2Fs3%2F" in picture_link(world.accept("w0"))
+
+
+def test_a_link_names_the_regions_own_host(monkeypatch):
+    """Signing is done locally, so this sends nothing."""
+    monkeypatch.delenv("AWS_ENDPOINT_URL")
+    client = regional_client(boto3.Session(), "af-south-1")
+    link = client.generate_presigned_url("get_object", Params={"Bucket": "birds", "Key": "a.png"})
+    assert link.startswith("https://birds.s3.af-south-1.amazonaws.com/a.png?")
+
+
+@pytest.fixture
+def strict_aws(moto_endpoint, bucket, tmp_path, monkeypatch):
+    """moto checks keys, and knows only those of the profile "storage". The environment has a market's."""
+    iam = boto3.client("iam", endpoint_url=moto_endpoint)
+    user = {"UserName": uuid.uuid4().hex}
+    iam.create_user(**user)
+    allowed = {"Effect": "Allow", "Action": ["s3:*", "sqs:*"], "Resource": "*"}
+    policy = json.dumps({"Version": "2012-10-17", "Statement": [allowed]})
+    iam.put_user_policy(**user, PolicyName="storage", PolicyDocument=policy)
+    key = iam.create_access_key(**user)["AccessKey"]
+    queue = boto3.client("sqs", endpoint_url=moto_endpoint).create_queue(QueueName=bucket)["QueueUrl"]
+    file = tmp_path / "credentials"
+    file.write_text(
+        f"[storage]\naws_access_key_id={key['AccessKeyId']}\naws_secret_access_key={key['SecretAccessKey']}\n"
+    )
+    monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", str(file))
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "CTAK" + "A" * 16)
+    with enable_iam_authentication():
+        with pytest.raises(ClientError, match="InvalidAccessKeyId"):
+            boto3.Session().client("s3").put_object(Bucket=bucket, Key="a", Body=b"a")
+        yield {"media_bucket": bucket, "queue_url": queue}, file
+
+
+@pytest.mark.parametrize("profile", ["storage", None], ids=["named", "default"])
+def test_s3_and_sqs_get_aws_keys_at_both_ends(make_world, strict_aws, moto_endpoint, profile):
+    where, credentials = strict_aws
+    if profile is None:
+        credentials.write_text(credentials.read_text().replace("[storage]", "[default]"))
+    market_settings = MarketSettings(sqs={"endpoint": moto_endpoint, "profile": profile})
+    world = make_world(market_settings=market_settings, marketplace=where | {"aws_profile": profile})
+    with_picture(world).start().tick()
+    reader = boto3.Session(profile_name=profile or "default").client("s3")
+    assert reader.list_objects_v2(Bucket=where["media_bucket"])["KeyCount"] == 1
+
+    world.work(["w0"])
+    deadline = time.monotonic() + 60
+    while not world.context.services.queue.drain():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize(("profile", "cause"), [(None, "A market's keys"), ("typo", "could not be found")])
+def test_without_aws_keys_both_ends_name_the_setting(make_world, strict_aws, moto_endpoint, profile, cause):
+    world = make_world(marketplace=strict_aws[0] | {"aws_profile": profile})
+    with pytest.raises(InputError, match=rf"marketplace\.aws_profile: .*{cause}"):
+        world.start()
+    world.market.settings = MarketSettings(sqs={"endpoint": moto_endpoint, "profile": profile})
+    with pytest.raises(InputError, match=rf"market\.toml: sqs\.profile: .*{cause}"):
+        create_app(world.market)
 
 
 def test_a_missing_bucket_is_named_before_anything_is_posted(make_world, bucket):

@@ -12,6 +12,7 @@ from contextlib import closing
 import httpx
 import pytest
 from botocore.exceptions import ClientError
+from sqlalchemy import text
 
 from orchestrator.market import work
 from orchestrator.market.accounts import add_requester
@@ -103,3 +104,17 @@ def test_two_processes_share_one_postgresql_database(tmp_path, new_postgres):
         listed = [hit["HITId"] for hit in clients[1].list_hits(MaxResults=100)["HITs"]]
         assert (len(listed), set(listed), balance(clients[1])) == (20, set(posted), "0.00")
     assert not (data / "market.sqlite").exists()
+
+
+def test_links_begin_with_the_address_that_is_served(market, keys, crowdtally):
+    with market_process(market.data) as (_, url):
+        for command in ("invite Ann", "operator", "link add class --requester lab --entries 5", "link list"):
+            done = crowdtally("market", *command.split(), "--data", market.data, "--json")
+            assert f'"{url}/' in done.stdout, done.stderr
+
+
+def test_the_health_check_needs_no_sign_in_and_fails_with_the_store(market, url):
+    assert httpx.get(f"{url}/health").json() == {"status": "ok"}
+    with market.write() as tx:
+        tx.session.execute(text("ALTER TABLE heartbeat RENAME TO lost"))
+    assert httpx.get(f"{url}/health").status_code == 503

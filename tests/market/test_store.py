@@ -14,11 +14,11 @@ from sqlalchemy import select
 
 from orchestrator.market import payouts, work
 from orchestrator.market.accounts import add_funds, add_worker, charged_cents
-from orchestrator.market.api import model
 from orchestrator.market.api.operations import OPERATIONS
 from orchestrator.market.market import Market
 from orchestrator.market.settings import MarketSettings
 from orchestrator.market.tables import Assignment, Base, Entry, Hit, HitType, Job, Requester
+from orchestrator.mturk.service_model import service
 from tests.conftest import ROOT
 from tests.market.support import (
     HIT_TYPE,
@@ -219,7 +219,7 @@ def test_what_is_left_out_is_refused_and_documented(market, keys):
     client, manual = in_process(market, keys, parameter_validation=False), (ROOT / "docs/api.md").read_text()
     served, left_out = manual.split("## Left out")
     assert [name for name in OPERATIONS if f"`{name}`" not in served] == []
-    for name in model.service()["operations"].keys() - OPERATIONS.keys():
+    for name in service()["operations"].keys() - OPERATIONS.keys():
         assert f"`{name}`" in left_out
         with refused("UnsupportedOperation", name):
             getattr(client, xform_name(name))()

@@ -9,13 +9,16 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
 from PIL import Image
 
+from orchestrator.market.accounts import charged_cents
+from orchestrator.market.market import Market
+from orchestrator.market.payouts import all_earnings
 from tests.conftest import ROOT
 from tests.markup import parse
 
@@ -102,6 +105,10 @@ def test_from_a_folder_of_images_to_labels(photos, tmp_path):
         shell.wait_for("photos, converged", meanwhile=lambda: [do_a_hit(person) for person in people])
         shell.type(export)
         shell.wait_for("Wrote labels.csv")
+
+    with closing(Market(Path("market-data"))) as market:
+        wages = sum(worker.owed_cents for worker in all_earnings(market))
+        assert charged_cents(market, "lab") == wages > 0
 
     with Path("results/labels.csv").open() as file:
         labels = {row["item"]: (row["label"], row["answers"]) for row in csv.DictReader(file)}

@@ -17,6 +17,7 @@ from orchestrator.market.errors import ApiError, RequestError, unsupported
 from orchestrator.market.market import Market
 from orchestrator.market.tables import Json, Requester
 from orchestrator.market.transaction import Transaction
+from orchestrator.mturk.service_model import service
 
 BODY_BYTES = 1 << 20
 """Room for the largest question with every character escaped."""
@@ -54,7 +55,7 @@ def _call(market: Market, method: str, path: str, headers: Mapping[str, str], bo
         raise ApiError("RequestEntityTooLargeException", f"A request may have {BODY_BYTES:,} bytes.", 413)
     signature = read_signature("mturk-requester", method, path, headers, hashlib.sha256(body).hexdigest())
     name = headers.get("x-amz-target", "").removeprefix(_TARGET_PREFIX)
-    if method != "POST" or name not in model.service()["operations"]:
+    if method != "POST" or name not in service()["operations"]:
         raise ApiError("UnknownOperationException", "X-Amz-Target names no operation of the Requester API.")
     if name.startswith(("Get", "List")):
         with market.read() as tx:

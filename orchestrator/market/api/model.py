@@ -1,25 +1,15 @@
 """Checking values against botocore's model of the service. boto3 itself skips maxima and patterns."""
 
-import functools
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from botocore.loaders import JSONFileLoader, Loader
-
 from orchestrator.market.tables import Json
+from orchestrator.mturk.service_model import service
 
 _NUMBERS = {"integer": (int, 2**31), "long": (int, 2**63), "timestamp": (int | float, 2**37)}
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _LONGEST_QUOTE = 80
-
-
-@functools.cache
-def service() -> Json:
-    """Read straight from botocore's data folder, since its own loader first lists every AWS service."""
-    path = Path(Loader.BUILTIN_DATA_PATH, "mturk", "2017-01-17", "service-2")
-    return dict(JSONFileLoader().load_file(str(path)) or {})
 
 
 def problems(operation: str, part: str, value: object) -> Iterator[str]:
