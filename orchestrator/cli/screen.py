@@ -85,6 +85,7 @@ def train(
     )
     model = training.train(known.tasks, examples, method, groups, known.columns)
     model.save(out)
+    _warn(model.doubts)
     proper, improper = (examples > 0).sum(axis=0).tolist()
     words = model.telling_words()[0]
     if as_json:
@@ -116,6 +117,7 @@ def score(
     with as_options(tasks_encoding="--encoding"):
         new = classifier.read_tasks(tasks, encoding)
     write_table(out, {"item": new.items, "score": [classifier.score(task) for task in new.tasks]})
+    _warn(classifier.doubts)
     if as_json:
         print_json({"scores": str(out), "tasks": len(new.items)})
     else:
@@ -170,6 +172,11 @@ def evaluate(
         notes.print(f"Wrote {out / 'report.html'}")
 
 
+def _warn(doubts: list[str]) -> None:
+    for doubt in doubts:
+        console(stderr=True).print(f"Warning: {doubt}", style="yellow")
+
+
 def _names(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split(","))))
 
@@ -219,6 +226,8 @@ def _print_summary(found: "Summary") -> None:
 
     out = console()
     out.print(found.scope())
+    for doubt in found.doubts:
+        out.print(f"Warning: {doubt}", style="yellow")
     for grid in found.grids():
         table = Table(*grid.header, box=None, pad_edge=False)
         for row in grid.rows:

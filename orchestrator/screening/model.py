@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from orchestrator.errors import InputError, describe_invalid
 from orchestrator.inference.answers import Floats, Ints
-from orchestrator.screening import text
+from orchestrator.screening import doubts, text
 from orchestrator.screening.features import Feature, Kind, Scaling, Vocabulary
 from orchestrator.screening.recipe import Group, Method
 from orchestrator.screening.task import Task
@@ -27,6 +27,8 @@ class Saved(BaseModel):
     method: Method
     mecab: bool
     columns: dict[str, Group]
+    examples: tuple[int, int] | None = None
+    """How many improper and proper tasks it learnt from, if the file says."""
     bias: float
     features: list[Feature]
     offset: list[float]
@@ -70,6 +72,10 @@ class Model:
         if missing := [name for name in self.saved.columns if name not in tasks.columns]:
             raise InputError(f"{path}: the model was trained on other features, and needs {listed(missing)}")
         return tasks
+
+    @property
+    def doubts(self) -> list[str]:
+        return doubts.too_few(*self.saved.examples) if self.saved.examples else []
 
     def score(self, task: Task) -> float:
         """From 0 to 1; higher is more likely improper. It ranks tasks, and is not a calibrated chance."""

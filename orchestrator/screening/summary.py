@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from orchestrator.screening import evaluation
+from orchestrator.screening import doubts, evaluation
 from orchestrator.screening.evaluation import PairedTest, Trial
 from orchestrator.screening.features import Counts
-from orchestrator.screening.labels import UNLABELLED, Labels
+from orchestrator.screening.labels import Labels
 from orchestrator.screening.recipe import Recipe
 from orchestrator.screening.task_file import TaskFile
 from orchestrator.screening.training import train
@@ -43,6 +43,7 @@ class Summary:
     splits: int
     tasks: int  # with an expert's label
     improper: int
+    doubts: list[str]
     auc: dict[str, Auc]
     paired_test: PairedTest | None  # combined against expert
     features: dict[str, Auc]
@@ -126,14 +127,18 @@ def evaluate(
     combined = headline.get("combined")
     model = train(tasks.tasks, labels.examples(recipe), recipe.method, recipe.groups, tasks.columns)
     improper_words, proper_words = model.telling_words()
+    improper, proper = (int((labels.expert == label).sum()) for label in (1, 0))
+    features = cells(design.features)
+    shortcuts = doubts.shortcuts({name: auc.mean or 0 for name, auc in features.items()})
     return Summary(
         recipe=design.headline.get("combined", design.headline["expert"]).recipe,
         splits=splits,
-        tasks=int((labels.expert != UNLABELLED).sum()),
-        improper=int((labels.expert == 1).sum()),
+        tasks=improper + proper,
+        improper=improper,
+        doubts=doubts.too_few(improper, proper) + shortcuts,
         auc=cells(design.headline),
         paired_test=evaluation.paired_test(combined.auc, headline["expert"].auc) if combined else None,
-        features=cells(design.features),
+        features=features,
         questions={name: cells(row) for name, row in design.questions.items()},
         strategies={str(name): cells(row) for name, row in design.strategies.items()},
         expert_shares=cells(design.expert_shares),

@@ -63,10 +63,12 @@ def train(
     if not len(kept):
         raise InputError("the labelled tasks have no features to learn from")
     weights, bias = training.fit(examples[used])
+    proper, improper = np.count_nonzero(examples, axis=0).tolist()
     saved = Saved(
         method=method,
         mecab=counts.mecab,
         columns={name: group for name, group in columns.items() if group in groups},
+        examples=(improper, proper),
         bias=bias,
         features=[counts.features[column] for column in kept],
         offset=training.scaling.offset[kept].tolist(),

@@ -25,12 +25,12 @@ def test_the_examples_export_feeds_training_as_it_is(tmp_path, crowdtally):
         world.configure(items=str(TASKS), budget=example["budget"])
         world.items = list(said)
         world.start().finish(lambda: world.work(crowd(3), choose))
-        assert (len(world.export("answers")), len(world.hits())) == (90, 2)
+        assert (len(world.export("answers")), len(world.hits())) == (450, 10)
 
     (tmp_path / "expert.csv").write_text("item,label\nt01,0\n")
     files = ["--expert", tmp_path / "expert.csv", "--workers", tmp_path / "out" / "answers.csv"]
     trained = crowdtally("screen", "train", TASKS, *files, "--out", tmp_path / "model.json", "--json")
-    assert [json.loads(trained.stdout)[label] for label in ("improper", "proper")] == [10, 20]
+    assert [json.loads(trained.stdout)[label] for label in ("improper", "proper")] == [60, 90]
 
 
 def test_a_daemon_whose_hits_are_removed_frees_its_hold_and_posts_no_more(tmp_path):

@@ -1,5 +1,7 @@
 """Tasks as numbers, and the model that is built on them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -98,6 +100,8 @@ def test_japanese_is_cut_into_words(tmp_path, monkeypatch):
 def test_a_saved_model_scores_as_training_would(tmp_path, method):
     known = read_tasks(TASKS)
     examples = read_labels(known, LABELS, None).examples(Recipe())
+    rewards = ({"reward": "2.00" if improper else "0.05"} for improper in examples[:, 1])
+    known.tasks[:] = [replace(task, fields=reward) for task, reward in zip(known.tasks, rewards, strict=True)]
     train(known.tasks, examples, method, known.groups(), known.columns).save(tmp_path / "model.json")
     model = Model.load(tmp_path / "model.json")
     counts = Counts.of(known.tasks, method)
