@@ -14,6 +14,7 @@ from orchestrator.mturk.uploads import MEDIA_TYPES
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client
 
+_REGION_HEADER = "x-amz-bucket-region"
 _CONFIG = CONFIG.merge(Config(signature_version="s3v4", request_checksum_calculation="when_required"))
 
 
@@ -57,9 +58,10 @@ def regional_client(session: boto3.Session, region: str | None) -> "S3Client":
 def _region_of(session: boto3.Session, bucket: str) -> str | None:
     """A link that is signed for another region is refused. S3 names the right one even in a refusal."""
     try:
-        reply = session.client("s3", config=_CONFIG).head_bucket(Bucket=bucket)["ResponseMetadata"]
+        reply = session.client("s3", config=_CONFIG).head_bucket(Bucket=bucket)
     except ClientError as error:
-        reply = error.response["ResponseMetadata"]
-        if reply["HTTPStatusCode"] >= 500:
+        refusal = error.response["ResponseMetadata"]
+        if refusal["HTTPStatusCode"] >= 500:
             raise
-    return reply["HTTPHeaders"].get("x-amz-bucket-region")
+        return refusal["HTTPHeaders"].get(_REGION_HEADER)
+    return reply["ResponseMetadata"]["HTTPHeaders"].get(_REGION_HEADER)
