@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from orchestrator.market import accounts
+from orchestrator.market.errors import Stale
 from orchestrator.market.recruiting.prolific.studies import set_wish
 from orchestrator.market.recruiting.tables import Wish
 from tests.recruiting.support import PLACE_CENTS, expire, lose_reply, post_hit
@@ -37,6 +38,20 @@ def test_a_halt_on_prolifics_site_stands_until_the_operator_resumes(lab, client,
     set_wish(lab.market, "lab", Wish.RUNNING)
     assert lab.turn() == ("ACTIVE", 4)
     assert not lab.alerts
+
+
+def test_resume_from_an_old_page_does_not_override_a_halt_that_it_never_showed(lab, client):
+    lab.publish()
+    post_hit(client, 2)
+    lab.turn()
+    seen = lab.status.versions
+    halt_on_site(lab, "PAUSE")
+    lab.turn()
+    with pytest.raises(Stale):
+        set_wish(lab.market, "lab", Wish.RUNNING, seen[Wish.RUNNING])
+    assert lab.turn() == ("PAUSED", 2)
+    set_wish(lab.market, "lab", Wish.STOPPED, seen[Wish.STOPPED])
+    assert lab.status.state == "stopped"
 
 
 def test_a_stopped_study_reopens_by_one_more_place_if_the_balance_covers_it(lab, client):

@@ -31,7 +31,7 @@ def show(request: Request, market: TheMarket) -> Response:
 def steer(market: TheMarket, form: Form) -> Response:
     if form.get("wish") not in tuple(Wish):
         raise InputError("a study can be running, paused or stopped")
-    studies.set_wish(market, form.get("requester", ""), Wish(form["wish"]))
+    studies.set_wish(market, form.get("requester", ""), Wish(form["wish"]), form.get("seen", ""))
     return redirect(PATH)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 
 from orchestrator.market.market import Market
-from orchestrator.market.recruiting.prolific import debts, exposure, pilot, unworked
+from orchestrator.market.recruiting.prolific import debts, exposure, pilot, studies, unworked
 from orchestrator.market.recruiting.prolific.turn import LEASE_SECONDS
 from orchestrator.market.recruiting.tables import ENDED, LIVE, Alert, Status, Study, Submission, Wish
 from orchestrator.market.transaction import Transaction
@@ -45,6 +45,8 @@ class StudyStatus:
     cap_cents: int
     alerts: list[Warned]
     owed: list[debts.Debt]
+    versions: dict[str, str]
+    """For each wish, what its form sends back."""
 
 
 def statuses(market: Market) -> list[StudyStatus]:
@@ -86,6 +88,7 @@ def _status(tx: Transaction, study: Study) -> StudyStatus:
         cap_cents=requester.funded_cents,
         alerts=[Warned(each.id, each.at, each.text) for each in tx.session.scalars(alerts)],
         owed=debts.owed(tx, study),
+        versions={wish: studies.version(tx, study, wish) for wish in Wish},
     )
 
 

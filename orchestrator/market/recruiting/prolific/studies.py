@@ -10,11 +10,12 @@ from sqlalchemy import exists, select
 
 from orchestrator.errors import InputError
 from orchestrator.market.accounts import requester_named
+from orchestrator.market.errors import Stale
 from orchestrator.market.market import Market
 from orchestrator.market.recruiting.prolific import draft, exposure, pilot, pricing, unworked
 from orchestrator.market.recruiting.prolific.client import Forbidden, Named, Prolific
 from orchestrator.market.recruiting.prolific.settings import StudySettings
-from orchestrator.market.recruiting.tables import RESUMED, Link, Study, Wish
+from orchestrator.market.recruiting.tables import RESUMED, Alert, Link, Study, Wish
 from orchestrator.market.tables import Requester
 from orchestrator.market.transaction import Transaction
 from orchestrator.money import FeeSchedule, in_currency
@@ -112,12 +113,16 @@ def confirm(market: Market, priced: Quote, *, pause_after_pilot: bool = False) -
         return study
 
 
-def set_wish(market: Market, requester_name: str, wish: Wish) -> None:
+def set_wish(market: Market, requester_name: str, wish: Wish, seen: str | None = None) -> None:
     """Resuming also overrides a halt made on Prolific's site, or for low pay, or for places with no work."""
     with market.write() as tx:
         study = _current(tx, requester_named(tx, requester_name))
         if study is None:
             raise InputError(f"{requester_name} has no study that is running or paused")
+        if seen not in (None, version(tx, study, wish)):
+            raise Stale(
+                f"the study of {requester_name} has changed since that page was loaded. Look at it again"
+            )
         study.wish = wish
         if study.holder is None:
             study.due_at = min(study.due_at, tx.now)
@@ -127,6 +132,12 @@ def set_wish(market: Market, requester_name: str, wish: Wish) -> None:
                 study.unworked_limit = wasted + unworked.TOLERATED
             if (pay := pilot.measure(tx, study)).too_low:
                 study.pilot_until = pay.finished + StudySettings.model_validate(study.settings).pilot
+
+
+def version(tx: Transaction, study: Study, wish: Wish) -> str:
+    """What a form must have shown: this study and, if it is to resume, the halt that it would override."""
+    halt = tx.find(Alert, study_id=study.id, subject="halted") if wish == Wish.RUNNING else None
+    return f"{study.created_at!r} {halt and halt.at!r}"
 
 
 def _current(tx: Transaction, requester: Requester) -> Study | None:
