@@ -72,8 +72,8 @@ def add_requester(market: Market, name: str, balance_cents: int, own_fees: FeeSc
     with market.write() as tx:
         if taken := _Names(tx.session.scalars(select(Requester.name))).find(name):
             raise Stale(
-                f"requester {taken!r} already exists, so nothing was added. If its keys are lost, press"
-                f" New keys on the Requesters page, or run: crowdtally market new-keys {shlex.quote(taken)}"
+                f"requester {taken!r} already exists, so nothing was added. If its keys are lost, run"
+                f" `crowdtally market new-keys {shlex.quote(taken)}` or press New keys on the Requesters page"
             )
         requester = Requester(id=random_id("A", _CUSTOMER_ID_LENGTH), name=name, created_at=tx.now)
         if own_fees:

@@ -40,7 +40,7 @@ def _store_failed(request: Request, error: Exception) -> Response:
 def _out_of_date(request: Request, error: Exception) -> Response:
     """Going back could send the form again, so this links to the page that the form is on."""
     current = "/".join(request.url.path.split("/")[:3])
-    text = f"{str(error)[:1].upper()}{str(error)[1:]}"
+    text = f"{str(error)[:1].upper()}{str(error)[1:]}."
     return render(
         request, "message.html", status=409, heading="Nothing was changed", text=text, current=current
     )
