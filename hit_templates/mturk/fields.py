@@ -123,6 +123,10 @@ class Form:
         if offering := [name for name, values in self.fields.items() if values]:
             said[0] += f" ({_some([self._offer(name) for name in offering], '; ')})"
             said.append("The labels must be the values of the field that answers")
+            if any("${" in value for name in offering for value in self.fields[name]):
+                said.append(
+                    'A value cannot be a placeholder, since labels are the same for all items: use "A", "B"'
+                )
         if blank := [name for name, values in self.fields.items() if not values]:
             example = blank[0] if number is None else re.sub(r"[0-9]+(?=[^0-9]*$)", _NUMBER, blank[0])
             said.append(

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import json
+import re
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,6 +29,7 @@ from orchestrator.tables.limits import check_job
 from orchestrator.tables.read import Table
 
 _KEY_LENGTH = 12
+_PASTED = re.compile(r"data:(?:image|audio)/[\w.+-]+;base64,[A-Za-z0-9+/=]+")
 _NUMBERING_BYTES = 16  # an item's markup grows a little with its position on the page
 
 
@@ -144,7 +146,10 @@ class Catalog:
     def html(self, uid: str, names: Sequence[str], link: Callable[[MediaFile], str]) -> str:
         slots = [Slot(slot_key(uid, name), self._cleaned(self._shown(name, link))) for name in names]
         examples = {value: link(media) for value, media in self._example_media.items()}
-        return self.page.render(slots, examples | self._example_inline)
+        html = self.page.render(slots, examples | self._example_inline)
+        for written, cleaned in self._template_inline.items():
+            html = html.replace(written, cleaned)
+        return html
 
     def _cleaned(self, shown: Mapping[str, str]) -> Mapping[str, str]:
         inline = (key for key in self.page.media_columns if shown[key] in self._inline)
@@ -170,6 +175,13 @@ class Catalog:
         self._refuse_examples(found.values())
         return {source: inline.address for source, inline in found.items()}
 
+    @cached_property
+    def _template_inline(self) -> dict[str, str]:
+        """Photos and recordings pasted into the template. What cannot be read, such as an icon, stays."""
+        path = self._settings.path.parent / (self._settings.task.template or "")
+        pasted = _PASTED.findall(path.read_text("utf-8")) if path.is_file() else []
+        return {address: found.address for address in pasted if not (found := _inline(address)).fault}
+
     def _refuse_examples(self, examples: Iterable[MediaFile | _Inline]) -> None:
         if fault := next((example.fault for example in examples if example.fault), None):
             raise InputError(f"{self._settings.path}: task.examples: {fault}")
@@ -192,13 +204,14 @@ class Catalog:
 
     def _refuse_local_sources(self) -> None:
         """A path that a template puts together would show in a preview, and give workers only its name."""
-        page = LexborHTMLParser(self.html("", [next(iter(self.rows))], lambda _: "data:"))
+        page = LexborHTMLParser(self.html("", [next(iter(self.rows))], lambda _: "//uploaded"))
         for node in page.css("img[src], audio[src], source[src]"):
             source = node.attributes["src"] or ""
             if not source.startswith("//") and local_file(Path(), source):
                 raise InputError(
                     f"{self._settings.task.template}: workers cannot load src={source[:80]!r}. Give a full"
                     " URL, or make a column that holds the file's path the whole src, and it is uploaded."
+                    " A picture for the instructions can go in task.examples."
                 )
 
     def _measure(self, link: Callable[[MediaFile], str]) -> tuple[int, list[int]]:

@@ -5,6 +5,7 @@ import secrets
 from hashlib import sha256
 from typing import Any
 
+import pyarrow as pa
 from sqlalchemy import delete, insert, update
 from sqlmodel import Session, col, select
 
@@ -17,6 +18,7 @@ from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.store import has_posted, standing_of
 from orchestrator.campaign.tables import Answer, Campaign, Hit, Item, Row, Standing, State
 from orchestrator.errors import InputError
+from orchestrator.tables.formulas import unguard
 
 _BATCH = 2000
 
@@ -116,6 +118,7 @@ def _take_items(session: Session, catalog: Catalog) -> bool:
     """Says whether there are more items than before."""
     before = session.exec(select(Item.name)).all()
     catalog.refuse_faults(spared=set(before))
+    _keep_unguarded_text(session, catalog)
     seen = _seen_items(session)
     # Those past the last that anyone has seen are taken afresh, so an addition can be taken back.
     session.execute(delete(Standing).where(col(Standing.item_id) > max(seen, default=-1)))
@@ -145,6 +148,19 @@ def _take_items(session: Session, catalog: Catalog) -> bool:
         session.execute(insert(Item), [_row(catalog, item_id, name) for item_id, name in batch])
     _set_aside_faults(session, catalog)
     return len(catalog.rows) > len(before)
+
+
+def _keep_unguarded_text(session: Session, catalog: Catalog) -> None:
+    """0.1.0 stored the cell `'@bob` as `@bob`. Such an item has not changed, and goes on as it was shown."""
+    columns = catalog.table.columns
+    marked = {key: cells for key, cells in columns.items() if any(cell.startswith("'") for cell in cells)}
+    plain = {key: unguard(pa.array(cells)).to_pylist() for key, cells in marked.items()}
+    query = select(Item.name, Item.columns).execution_options(yield_per=_BATCH)
+    for name, stored in session.exec(query) if plain else ():
+        row = catalog.rows.get(name)
+        for key, cells in plain.items():
+            if row is not None and stored.get(key) == cells[row]:
+                columns[key][row] = cells[row]
 
 
 def _set_aside_faults(session: Session, catalog: Catalog) -> None:

@@ -83,6 +83,7 @@ def init(
     from orchestrator.campaign.scaffold import Wishes, write_campaign
     from orchestrator.campaign.source import TableOptions, read_source
     from orchestrator.tables.advice import as_options
+    from orchestrator.tables.files import read_gold
 
     out = out or Path(f"{(source.resolve().name if source.is_dir() else source.stem) or 'campaign'}.toml")
     if out.suffix != ".toml":
@@ -108,6 +109,9 @@ def init(
         gold_encoding=gold_encoding,
         no_fees=no_fees,
     )
+    if gold:
+        with as_options(encoding="--gold-encoding"):
+            read_gold(gold, encoding=gold_encoding)
     terms, catalog = write_campaign(out, items, wishes)
     lines = [
         f"Wrote {out}{f' and {items.file}' if items.to_write else ''}.",

@@ -31,11 +31,16 @@ def stored_types(table: Table, encoding: str | None = None) -> dict[str, pa.Arra
     """By header, the cells of `table`'s rows as its Parquet or JSON file stores them."""
     if typed_suffix(table.path) == ".parquet":
         whole = parquet.read_table(table.path).take(table.rows - 1)
-        return {name.strip(): whole[name].combine_chunks() for name in whole.column_names}
+        return {name.strip(): _without_nan(whole[name].combine_chunks()) for name in whole.column_names}
     by_row = dict(records(table.path, read_text(table.path, encoding)))
     rows = [record for row in table.rows.tolist() if isinstance(record := by_row[row], dict)]
     names = dict.fromkeys(name for row in rows for name in row)
     return {name.strip(): _of_one_type([row.get(name) for row in rows]) for name in names}
+
+
+def _without_nan(cells: pa.Array) -> pa.Array:
+    """JSON has no NaN."""
+    return pc.if_else(pc.is_nan(cells), None, cells) if pa.types.is_floating(cells.type) else cells
 
 
 def _of_one_type(values: Sequence[object]) -> pa.Array:

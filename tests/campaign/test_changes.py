@@ -143,3 +143,13 @@ def test_gold_for_an_item_that_no_run_has_taken_up_yet_is_passed_over(make_world
     write_csv(world.folder / "gold.csv", ["item", "label"], [("typo", "yes")])
     with pytest.raises(InputError, match="there is no item 'typo'"):
         world.status()
+
+
+def test_an_item_stored_without_its_guarding_apostrophe_has_not_changed(make_world):
+    world = make_world(loopback=False)
+    world.items = ["a"]
+    (world.folder / "items.csv").write_text("item,text\na,@bob hi\n")
+    world.start().tick()
+    (world.folder / "items.csv").write_text("item,text\na,'@bob hi\nb,'@ann hi\n")
+    catalog = world.start().context.catalog
+    assert catalog.table.columns["text"] == ["@bob hi", "'@ann hi"]

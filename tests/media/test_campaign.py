@@ -52,6 +52,12 @@ def test_uploads_inline_data_examples_and_previews_carry_no_metadata(with_photos
     assert all(content.startswith(b"\xff\xd8") and SECRET not in content for content in shown)
 
 
+def test_a_photo_pasted_into_a_template_carries_no_metadata(with_photos):
+    world = with_photos(["a.jpg"], task={"items_per_hit": 1, "template": "page.html"})
+    (world.folder / "page.html").write_text(f'<img src="{INLINE}"><img src="${{image}}">')
+    assert [SECRET in content for content in media_in(preview_page(world.settings))] == [False, False]
+
+
 def test_a_report_carries_no_tags(tmp_path):
     (tmp_path / "a.mp3").write_bytes(tagged_sound("mp3", "libmp3lame"))
     assert SECRET not in base64.b64decode(Embedder()(tmp_path / "a.mp3").partition(",")[2])

@@ -122,13 +122,14 @@ def test_a_slider_answers_once_it_is_named(tmp_path):
         (MADE, ["pick_1"], "lists 1 names"),
         (FILLED, "call{n}", "no numbered placeholders"),
         ("${text}<input type=radio name=q value=1>", "q", "q offers 1, not yes, no"),
+        ('<input type=radio name=q value="${text}">', None, "A value cannot be a placeholder"),
         ("{{ text }}", "q", r"only a template with \$\{column\}"),
         ("${text}<script>a.innerHTML = '<crowd-checkbox>'</script>", None, "a script makes <crowd-checkbox>"),
         ("${text}<script>$('crowd-form')[0].shadowRoot</script>", None, "shadowRoot of <crowd-form>"),
         ("<script>show('${txet}')</script>", None, r"no column for \$\{txet\}"),
         ("${text}" + "<div>" * 300, None, "nested too deeply"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_refusal_names_its_cause(tmp_path, source, field, message):
     with pytest.raises(InputError, match=message):

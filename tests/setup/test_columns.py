@@ -97,6 +97,12 @@ def test_the_advice_on_encoding_works():
     as_json("init", "posts.csv", *ASK, "--encoding", "cp1252")
     assert "Café" in page()
 
+    Path("gold.csv").write_bytes("item,label,note\n1,yes,Café\n".encode("cp1252"))
+    again = ("init", "posts.csv", *ASK, "--encoding", "cp1252", "--gold", "gold.csv", "--out", "b.toml")
+    with pytest.raises(InputError, match="--gold-encoding cp1252"):
+        invoke(*again)
+    invoke(*again, "--gold-encoding", "cp1252")
+
 
 POSTS = {
     "id": [30, 4],
