@@ -49,7 +49,7 @@ RATES = {
     "full disk": 0.001,
     "left unfinished": 0.1,
     "timed out after the work": 0.05,
-    "withdrawn after the work": 0.08,
+    "withdrawn after the work": 0.25,
 }
 _WEIGHTS = {
     "pay_bonus": 8,
