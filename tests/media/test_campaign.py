@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from orchestrator.campaign import catalog
+from orchestrator.campaign.dashboard import serve_dashboard
 from orchestrator.campaign.preview import preview_page
 from orchestrator.campaign.settings import load_settings
 from orchestrator.errors import InputError
@@ -16,6 +17,8 @@ from tests.campaign.conftest import make_world  # noqa: F401
 from tests.campaign.world import write_csv
 from tests.media.support import SECRET, saved, tagged, tagged_sound
 from tests.setup.support import as_json, invoke
+from tests.watch.support import stored_campaign
+from tests.watch.test_pages import VOTES
 
 INLINE = "data:image/jpeg;base64," + base64.b64encode(tagged("jpeg")).decode()
 
@@ -56,6 +59,13 @@ def test_a_photo_pasted_into_a_template_carries_no_metadata(with_photos):
     world = with_photos(["a.jpg"], task={"items_per_hit": 1, "template": "page.html"})
     (world.folder / "page.html").write_text(f'<img src="{INLINE}"><img src="${{image}}">')
     assert [SECRET in content for content in media_in(preview_page(world.settings))] == [False, False]
+
+
+def test_the_dashboard_serves_no_metadata(tmp_path):
+    (tmp_path / "a.jpg").write_bytes(tagged("jpeg"))
+    with serve_dashboard(stored_campaign(tmp_path, VOTES, columns=lambda _: {"image": "a.jpg"})) as url:
+        shown = media_in(httpx.get(url, timeout=60).text, url)
+    assert shown and all(content.startswith(b"\xff\xd8") and SECRET not in content for content in shown)
 
 
 def test_a_report_carries_no_tags(tmp_path):
