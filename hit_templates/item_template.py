@@ -6,17 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, meta
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from hit_templates.layout import TEMPLATES, Slot, choices, find_column, named_as_media
+from hit_templates.limits import Sandbox, render
 from hit_templates.task import Question, Task, field_name
 from orchestrator.errors import InputError
 
-_SANDBOX = ImmutableSandboxedEnvironment(autoescape=True, undefined=StrictUndefined)
+_SANDBOX = Sandbox(autoescape=True, undefined=StrictUndefined)
 _AS_SOURCE = re.compile(r"<(?:img|audio|source)\b[^<>]*\bsrc\s*=\s*[\"']?\{\{\s*(\w+)\s*\}\}", re.IGNORECASE)
 _IN_ADDRESS = re.compile(r"/\{\{\s*(\w+)")
-_STYLE = re.compile(r"<style\b[^{}>]*>(?:(?!\{[{%]).)*?</style>", re.IGNORECASE | re.DOTALL)
+_STYLE = re.compile(r"<style\b[^{}<>]*>(?:(?!\{[{%]|<style).)*?</style>", re.IGNORECASE | re.DOTALL)
 _GIVEN = {"field", "questions"}
 
 
@@ -75,7 +75,7 @@ class ItemTemplate:
         given = {"field": partial(self._own_field, slot.key), "questions": self._task.asked}
         values = {name: slot.values.get(column, "") for name, column in self._variables.items()}
         try:
-            item = self._template.render(given | values)
+            item = render(self._template, given | values)
         except (TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             raise InputError(f"{self._path}: {error}") from error
         for question in self._task.asked if self._asks else ():

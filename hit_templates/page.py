@@ -8,6 +8,7 @@ from types import MappingProxyType
 from hit_templates.builtin import NAMES, BuiltIn
 from hit_templates.item_template import ItemTemplate
 from hit_templates.layout import Layout, Slot
+from hit_templates.limits import check_nesting
 from hit_templates.mturk.template import MturkTemplate, is_mturk_template
 from hit_templates.task import Task, field_name
 from orchestrator.errors import InputError
@@ -76,6 +77,7 @@ def _layout(task: Task, columns: Collection[str], folder: Path) -> Layout:
         source = path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: save the template as UTF-8") from error
+    check_nesting(path, source)
     kind = MturkTemplate if is_mturk_template(source, columns) else ItemTemplate
     try:
         return kind(task, columns, path, source)

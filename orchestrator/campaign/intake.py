@@ -18,7 +18,7 @@ from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.store import has_posted, standing_of
 from orchestrator.campaign.tables import Answer, Campaign, Hit, Item, Row, Standing, State
 from orchestrator.errors import InputError
-from orchestrator.tables.formulas import unguard
+from orchestrator.tables.formulas import unguard, was_stored_altered
 
 _BATCH = 2000
 
@@ -133,7 +133,7 @@ def _take_items(session: Session, catalog: Catalog) -> bool:
             )
         stored.add(name)
         row = _row(catalog, item_id, name)
-        if digest != row["digest"] and item_id in seen:
+        if digest != row["digest"] and item_id in seen and not was_stored_altered(columns, row["columns"]):
             raise InputError(
                 f"{catalog.table.where(catalog.rows[name])}: item {name!r} has changed since workers"
                 " were shown it. Put it back, and add the new content under a new id."

@@ -21,6 +21,7 @@ from orchestrator.errors import InputError, describe_invalid
 from orchestrator.money import NO_FEES, FeeSchedule, dollars, format_cents
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 from orchestrator.policy.settings import Policy
+from orchestrator.tables.advice import as_options
 from orchestrator.tables.write import write_table
 
 _HIT_SECONDS = 120
@@ -105,7 +106,8 @@ def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, C
         except InputError as error:  # the campaign file is about to go, so it is not worth naming
             raise InputError(str(error).removeprefix(f"{path}: ")) from error
         catalog.refuse_faults()
-        load_known(settings, list(catalog.rows))
+        with as_options(encoding="--gold-encoding"):
+            load_known(settings, list(catalog.rows))
     return terms, catalog
 
 

@@ -1,5 +1,6 @@
 """The `crowdtally` command."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -47,6 +48,8 @@ def _options(
 
 
 def main() -> None:
+    # Arrow's own allocator reserves a gigabyte of address space, which counts against `ulimit -v`.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         app(prog_name="crowdtally")
     except CrowdtallyError as error:

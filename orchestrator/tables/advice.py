@@ -27,18 +27,22 @@ class UnclearError(InputError):
 
     def __init__(self, problem: str, *remedies: Remedy) -> None:
         super().__init__(problem)
-        self.remedies = remedies
+        self.problem, self.remedies = problem, remedies
 
 
 @contextmanager
 def advising(offered: Collection[str], spell: Callable[[Settings], str]) -> Iterator[None]:
-    """Add to an error those of its remedies that need only the `offered` settings."""
+    """Add to an error those of its remedies that need only the `offered` settings.
+
+    The outermost caller is nearest to the user, so its advice replaces any other.
+    """
     try:
         yield
     except UnclearError as error:
         usable = (remedy for remedy in error.remedies if set(remedy.settings) <= set(offered))
         lines = (f"  {remedy.purpose}: {spell(remedy.settings)}" for remedy in usable)
-        raise InputError("\n".join([str(error), *lines])) from error
+        error.args = ("\n".join([error.problem, *lines]),)
+        raise
 
 
 def as_options(**options: str) -> AbstractContextManager[None]:

@@ -4,6 +4,8 @@ A risky cell gains an apostrophe. So does one that only looks guarded, or readin
 Other text is read as it stands, because a user's own cell can begin with an apostrophe too.
 """
 
+from collections.abc import Mapping
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -21,6 +23,13 @@ def unguard(cells: pa.Array) -> pa.Array:
         return cells
     rest = pc.utf8_slice_codeunits(cells, 1)
     return pc.if_else(pc.and_(marked, _risky(rest)), rest, cells)
+
+
+def was_stored_altered(stored: Mapping[str, str], read: Mapping[str, str]) -> bool:
+    """Whether an item differs from its stored self only by what version 0.1.0 took off the front of text."""
+    changed = [name for name in read if read[name] != stored.get(name)]
+    plain = unguard(pa.array([read[name].lstrip(" ") for name in changed], pa.string())).to_pylist()
+    return bool(changed) and plain == [stored.get(name) for name in changed]
 
 
 def _risky(cells: pa.Array) -> pa.Array:

@@ -111,6 +111,12 @@ EXPORTS = {
         lambda i, w, label: [w, i, "A plum", "1" * (label == "ripe"), "None" * (label == "raw"), "[]"],
         "\t",
     ),
+    "potato-pages.tsv": long(
+        "user,instance_id,state:::ripe,state:::raw",
+        lambda i, w, x: [w, i, f"{w} did" * (x == "ripe"), "true" * (x == "raw")],
+        "\t",
+        [["ann", "consent.html", "", ""]],
+    ),
     "zooniverse.csv": long(
         "classification_id,user_name,user_id,workflow_id,annotations,subject_ids", zooniverse
     ),
@@ -137,6 +143,10 @@ UNCLEAR = {
     ),
     "numbered annotators": ("column for each", wide("id,r1,r2,r3,mine", lambda i, v: [i, *v, OTHER[v[1]]])),
     "unusual names": ("no column is named 'item'", long("plum,who,state", lambda *answer: answer)),
+    "pairs": (
+        "no column is named 'item'",
+        long("a,b,worker,label", lambda i, w, x: [i < "p3", i in ("p1", "p3"), w, x]),
+    ),
     "an unusual worker": ("no column is named 'worker'", long("item,who,label", lambda *answer: answer)),
     "an unusual label": (
         "choose the question",
@@ -171,8 +181,8 @@ UNCLEAR = {
     "potato with two questions": (
         "choose the question",
         long(
-            "user,instance_id,state:::ripe,state:::raw,size:::slider",
-            lambda i, w, x: [w, i, "true" * (x == "ripe"), "true" * (x == "raw"), 50],
+            "user,instance_id,state:::ripe,state:::raw,state:::free_response",
+            lambda i, w, x: [w, i, "true" * (x == "ripe"), "true" * (x == "raw"), i],
         ),
     ),
 }
@@ -229,6 +239,19 @@ def test_wide_alone_reads_a_matrix_whose_first_row_cannot_be_a_header(aggregate)
 def test_wide_does_not_take_a_forms_workers_for_items(aggregate):
     with pytest.raises(InputError, match="row for each worker"):
         aggregate("Username,a,b\nann,ripe,raw\nbo,raw,raw\n", "--wide")
+
+
+def test_wide_asks_about_ids_that_repeat(aggregate):
+    content = wide("task,plum,ann,bo,cy", lambda i, votes: ["fruit", i, *votes])
+    with pytest.raises(InputError, match="same 'task'") as error:
+        aggregate(content, "--wide")
+    assert aggregate(content, "--wide", *advice(error)[0])[0] == RIGHT
+
+
+def test_an_input_is_not_taken_for_the_answer_when_the_answers_are_boxes(aggregate):
+    rows = [[n, 1, n, "web", json.dumps([{"x": n}])] for n in range(4)]
+    with pytest.raises(InputError, match="choose the question from source, box"):
+        aggregate(table("annotation_id,annotator,id,source,box", rows))
 
 
 def test_labels_that_only_resemble_ticks_or_json_are_labels(aggregate):

@@ -1,5 +1,10 @@
 """The files of tasks and labels, as people bring them."""
 
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from orchestrator.cli.main import app
 from orchestrator.screening.label_files import read_labels
 from orchestrator.screening.task_file import read_tasks
 from tests.screening.support import LABELS, TASKS
@@ -20,3 +25,14 @@ def test_rejected_work_is_left_out(tmp_path):
     path = tmp_path / "w.csv"
     path.write_text("item,worker,AssignmentStatus,label\nt01,a,Rejected,1\nt02,a,Approved,1")
     assert read_labels(read_tasks(TASKS), LABELS, path).ticks.task.tolist() == [1]
+
+
+def test_each_file_has_its_own_encoding(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [(f"é{n}", "Café review for cash" if n % 2 else "Tag a photo", n % 2) for n in range(6)]
+    Path("t.csv").write_text("item,text\n" + "".join(f"{i},{t}\n" for i, t, _ in rows), encoding="utf-8")
+    Path("e.csv").write_text("item,label\n" + "".join(f"{i},{x}\n" for i, _, x in rows), encoding="cp1252")
+    train = ["screen", "train", "t.csv", "--expert", "e.csv", "--out", "m.json"]
+    advice = str(CliRunner().invoke(app, train).exception).split()[-2:]
+    assert advice == ["--expert-encoding", "cp1252"]
+    assert "3 improper and 3 proper" in CliRunner().invoke(app, [*train, *advice]).output

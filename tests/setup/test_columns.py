@@ -154,3 +154,10 @@ def test_text_that_only_looks_like_a_number_stays_text():
     labels = exported("posts.csv", "parquet")
     found = [labels[key][0] for key in ("item", "text", "zip", "version", "long")]
     assert found == ["1.5", "1", "007", "1.1", big]
+
+
+def test_the_advice_on_a_gold_files_encoding_is_an_option_of_init():
+    Path("gold.csv").write_text("item,label\né,yes\n", encoding="cp1252")
+    with pytest.raises(InputError, match=r"--gold-encoding cp1252$"):
+        init("id,text\né,Café\n", "--gold", "gold.csv")
+    assert "Wrote" in init("id,text\né,Café\n", "--gold", "gold.csv", "--gold-encoding", "cp1252")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from orchestrator.tables.cells import holds_json
 from orchestrator.tables.header import SHOWN_ROLES, candidates, is_truth
 from orchestrator.tables.sheet import Coded, Sheet
 
@@ -32,6 +33,10 @@ def varies_within(group: Coded, column: Coded) -> bool:
 
 def is_unique(column: Coded) -> bool:
     return len(column.values) == len(column.codes) and "" not in column.values
+
+
+def has_json(sheet: Sheet, name: str) -> bool:
+    return any(map(holds_json, sheet.coded(name).values[:20]))
 
 
 def choice_columns(sheet: Sheet, names: Iterable[str]) -> dict[str, Coded]:

@@ -19,7 +19,7 @@ from orchestrator.tables.sheet import Sheet
 
 _LABEL_STUDIO_OWN = {"id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement"}
 _LABEL_STUDIO_CHOICES = ("choices", "rating", "number")
-_POTATO_TYPED = ("text_box", "slider", "select-one")  # their cell holds the answer, and is not a tick
+_POTATO_TYPED = ("text_box", "free_response", "slider", "select-one")  # their cell is the answer itself
 
 
 def read_export(sheet: Sheet, roles: Roles) -> Unfolded | None:
@@ -62,9 +62,9 @@ def _flat(sheet: Sheet, roles: Roles, item: str, worker: str, is_users: Callable
     varying = [name for name in names if content.varies_within(ids, sheet.coded(name))]
     shown = {name for role in SHOWN_ROLES for name in candidates(names, role)}
     rest = [name for name in names if name not in shown]
-    likely = (
-        list(content.choice_columns(sheet, varying)) or varying or list(content.choice_columns(sheet, rest))
-    )
+    choices = content.choice_columns(sheet, varying or rest)
+    nested = [name for name in varying or rest if content.has_json(sheet, name)]
+    likely = list(dict.fromkeys([*choices, *([] if choices and varying else nested)])) or varying
     label = choose_question(sheet, names, roles.chosen.get("label"), likely or rest)
     return _unfolded(sheet, roles, item, worker, label, [n for n in names if n not in (*varying, label)])
 
@@ -106,22 +106,34 @@ def _potato(sheet: Sheet, roles: Roles) -> Unfolded:
         if mark and scheme != "span_annotation":
             schemes[scheme][option] = name
     questions: dict[str, list[str]] = {}
-    for scheme, options in schemes.items():
-        cells = {option: sheet.coded(name) for option, name in options.items()}
-        ticks = [{value.lower() for value in each.values} - {"", "false"} for each in cells.values()]
-        if any(len(values) > 1 for values in ticks) or options.keys() & _POTATO_TYPED:
-            questions |= {
-                scheme if len(cells) == 1 else options[o]: each.tolist() for o, each in cells.items()
-            }
-            continue
-        chosen = np.column_stack([~marked(sheet, name, "", "false") for name in options.values()])
-        labels = np.array(list(options), dtype=object)
-        questions[scheme] = [_one_or_list(labels[row].tolist()) for row in chosen]
+    for scheme, columns in schemes.items():
+        questions |= _potato_questions(sheet, scheme, columns)
     question = choose_question(sheet, list(questions), roles.chosen.get("label"), list(questions))
     worker = roles.find(sheet.path, list(sheet.columns), "worker")
     inputs = candidates(sheet.columns, "", "displayed_text")
-    found = _unfolded(sheet, roles, "instance_id", worker, f"{question}:::", inputs)
-    return replace(found, sheet=sheet.having({found.label: questions[question]}), told={"label": question})
+    sheet = sheet.having({(label := f"{question}:::"): questions[question]})
+    # Pages of consent and instructions have rows of their own, named after their file.
+    pages = np.array([".html" in item for item in sheet.words("instance_id").tolist()])
+    sheet = sheet.take(np.flatnonzero(~pages | sheet.coded(label).given()))
+    return replace(_unfolded(sheet, roles, "instance_id", worker, label, inputs), told={"label": question})
+
+
+def _potato_questions(sheet: Sheet, scheme: str, columns: Mapping[str, str]) -> dict[str, list[str]]:
+    options = {option: name for option, name in columns.items() if option not in _POTATO_TYPED}
+    found = {}
+    if options:
+        chosen = np.column_stack([~marked(sheet, name, "", "false") for name in options.values()])
+        marks = [
+            {text.lower() for text in sheet.coded(name).values} - {"", "false"} for name in options.values()
+        ]
+        if max(map(len, marks)) > 1 and (len(options) == 1 or chosen.sum(axis=1).max() > 1):
+            options = {}  # a grid of ratings
+        else:
+            labels = np.array(list(options), dtype=object)
+            found[scheme] = [_one_or_list(labels[row].tolist()) for row in chosen]
+    for option in columns.keys() - options.keys():
+        found[scheme if len(columns) == 1 else columns[option]] = sheet.coded(columns[option]).tolist()
+    return dict(sorted(found.items()))
 
 
 def _label_studio_json(sheet: Sheet, roles: Roles) -> Unfolded:

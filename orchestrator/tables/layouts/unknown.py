@@ -5,11 +5,10 @@ from typing import NoReturn
 import numpy as np
 
 from orchestrator.tables.advice import Remedy, Settings, UnclearError
-from orchestrator.tables.cells import holds_json
 from orchestrator.tables.header import Roles, candidates, listed
 from orchestrator.tables.layouts import content, wide
 from orchestrator.tables.layouts.plain import item_columns
-from orchestrator.tables.sheet import Sheet
+from orchestrator.tables.sheet import Coded, Sheet
 
 _RESHAPE = "reshape it to a row for each answer, with the columns item, worker and label"
 _MOST_COLUMNS_TRIED = 40
@@ -47,7 +46,7 @@ def explain(sheet: Sheet, roles: Roles, *, lacks_header: bool = False) -> NoRetu
             f"{sheet.path}: {seen}. It seems to have a row for each item and a column for each worker.",
             *as_wide,
         )
-    elif nested := [name for name in names if any(map(holds_json, sheet.columns[name][:20].to_pylist()))]:
+    elif nested := [name for name in names if content.has_json(sheet, name)]:
         looks = f"The cells of {listed(nested, 6)} hold lists or JSON, which may be several answers each"
     elif missing == "worker":
         looks = "No column seems to say who gave each answer"
@@ -80,9 +79,9 @@ def _row_per_answer(sheet: Sheet, roles: Roles, settings: Settings) -> list[Reme
         else:
             others = [name for name in whole if name != worker]
             items = item_columns(sheet, coded, others)
-            if known["worker"] and known["label"] and not items:
-                items = [name for name in others if content.is_unique(sheet.coded(name))]
-                items = items or ([",".join(others)] if 1 < len(others) < 4 else [])
+            if known["worker"] and known["label"]:
+                items = _together(sheet, coded, others, items) or items
+                items = items or [name for name in others if content.is_unique(sheet.coded(name))]
         pairs += [(item, worker) for item in items]
     # There are seldom more workers than items, and the labels are fewer than either.
     sizes = {name: len(sheet.coded(name).values) for name in names[:_MOST_COLUMNS_TRIED] + free}
@@ -102,6 +101,16 @@ def _row_per_answer(sheet: Sheet, roles: Roles, settings: Settings) -> list[Reme
         )
         found.append(Remedy(f"If {said}", {**settings, **needed}))
     return found
+
+
+def _together(sheet: Sheet, worker: Coded, names: list[str], singles: list[str]) -> list[str]:
+    """A few columns as one choice, such as a pair's `left,right`, if they do better than any one of them."""
+    if not 1 < len(names) < 4:
+        return []
+    parts = [sheet.coded(name) for name in names]
+    best = max((content.distinct(sheet.coded(name), worker) for name in singles), default=0)
+    is_better = content.distinct(*parts, worker) > best and content.distinct(*parts) < len(sheet.rows)
+    return [",".join(names)] if is_better else []
 
 
 def _are_counts(sheet: Sheet, names: list[str]) -> bool:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from orchestrator.tables.advice import Remedy, UnclearError
 from orchestrator.tables.cells import MISSING
-from orchestrator.tables.header import SHOWN_ROLES, Roles, candidates, listed, name_key, several
+from orchestrator.tables.header import SHOWN_ROLES, Roles, candidates, choices, listed, name_key, several
 from orchestrator.tables.labels import label_key
 from orchestrator.tables.layouts import content
 from orchestrator.tables.layouts.unfolded import Unfolded
@@ -19,7 +19,18 @@ _SUMMARIES = ("majority", "consensus", "final", "adjudicat", "agree", "gold", "m
 
 def read_wide(sheet: Sheet, roles: Roles) -> Unfolded:
     names = list(sheet.columns)
+    if "label" in roles.chosen:
+        raise UnclearError(
+            f"{sheet.path}: a table with a column for each worker has no column {roles.chosen['label']!r} of "
+            "labels to choose. It holds one question, so name its workers' columns instead"
+        )
     item = item_column(sheet, roles)
+    if item and "item" not in roles.chosen and len(sheet.words(item).values) < 0.8 * len(sheet.rows):
+        raise UnclearError(
+            f"{sheet.path}: many rows have the same {item!r}, so it may not be what tells items apart.",
+            *choices("item", [name for name in names if content.is_unique(sheet.coded(name))]),
+            Remedy("To count only each worker's first answer", {"item": item}),
+        )
     others = [name for name in names if name != item and name not in several(names, item or "")]
     if chosen := roles.chosen.get("worker"):
         if not (workers := several(others, chosen)):
