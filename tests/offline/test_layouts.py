@@ -135,6 +135,11 @@ def test_an_export_needs_no_option(aggregate, name):
 UNCLEAR = {
     "no header": ("no header", long("", lambda *answer: answer, "\t")),
     "no header, and spaces": ("no header", long("", lambda i, w, label: [w, i, label], " ")),
+    "no header, and numbers for ids": (
+        "no header",
+        long("", lambda i, w, x: [i[1], WORKERS.index(w) + 1, x]),
+    ),
+    "annotators and no ids": ("column for each worker", wide("ann,bo,cy", lambda _, votes: votes)),
     "a matrix": ("column for each worker", wide("", lambda _, votes: votes)),
     "a matrix with ids": ("column for each worker", wide("", lambda i, votes: [i, *votes])),
     "annotators": (

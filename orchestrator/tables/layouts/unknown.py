@@ -1,17 +1,20 @@
 """Saying what a file looks like when it has no column of items or of workers."""
 
+import re
 from typing import NoReturn
 
 import numpy as np
 
 from orchestrator.tables.advice import Remedy, Settings, UnclearError
-from orchestrator.tables.header import Roles, candidates, listed
+from orchestrator.tables.header import Roles, candidates, is_truth, listed
 from orchestrator.tables.layouts import content, wide
 from orchestrator.tables.layouts.plain import item_columns
 from orchestrator.tables.sheet import Coded, Sheet
 
 _RESHAPE = "reshape it to a row for each answer, with the columns item, worker and label"
 _MOST_COLUMNS_TRIED = 40
+_FEW_ROWS = 20  # so few that two columns of labels can tell them apart by chance
+_ABOUT_WORKERS = re.compile("(?i)worker|annotator|rater|user|coder|judge")
 
 
 def explain(sheet: Sheet, roles: Roles, *, lacks_header: bool = False) -> NoReturn:
@@ -62,11 +65,12 @@ def _row_per_answer(sheet: Sheet, roles: Roles, settings: Settings) -> list[Reme
         role: candidates(names, role, roles.chosen.get(role))[:1] for role in ("item", "worker", "label")
     }
     free = [name for name in names if [name] not in known.values()][:_MOST_COLUMNS_TRIED]
-    whole = [name for name in free if "" not in sheet.coded(name).values]
-    if not known["label"] and len(free) > 3 - len(known["item"] + known["worker"]):
-        # Two columns of labels can tell a few rows apart by chance.
-        shared = {name for group in wide.label_groups(sheet, free) for name in group if len(group) > 2}
-        whole = [name for name in whole if name not in shared]
+    whole = [name for name in free if "" not in sheet.coded(name).values and not is_truth(name)]
+    if not known["label"]:
+        # Columns that share their values hold labels, unless they are ids that all count from 1.
+        may_be_ids = len(free) <= 3 or len(sheet.rows) > _FEW_ROWS
+        shared = {name for group in wide.label_groups(sheet, free) for name in group}
+        whole = [n for n in whole if n not in shared or (may_be_ids and sheet.coded(n).values[0].isdigit())]
     pairs = []
     for worker in known["worker"] or whole:
         coded = sheet.coded(worker)
@@ -87,6 +91,7 @@ def _row_per_answer(sheet: Sheet, roles: Roles, settings: Settings) -> list[Reme
     sizes = {name: len(sheet.coded(name).values) for name in names[:_MOST_COLUMNS_TRIED] + free}
     rows = len(sheet.rows)
     pairs.sort(key=lambda p: (sizes.get(p[1]) == rows, -min(sizes.get(n, 0) for n in p), -sizes.get(p[0], 0)))
+    pairs = [pair for pair in pairs if _ABOUT_WORKERS.search(pair[1])] or pairs
     found = []
     for item_name, worker in pairs[:4]:
         columns = {"item": item_name, "worker": worker}
