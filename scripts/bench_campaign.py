@@ -28,10 +28,10 @@ from orchestrator.campaign.reading import open_records
 from orchestrator.campaign.settings import Settings, load_settings
 from orchestrator.campaign.status import status_of
 from orchestrator.campaign.tables import Hit
-from orchestrator.market.accounts import add_requester, charged_cents
 from orchestrator.market.app import create_app
+from orchestrator.market.core.accounts import add_requester, charged_cents
+from orchestrator.market.core.market import Market
 from orchestrator.market.crowds import SimulatedCrowd
-from orchestrator.market.market import Market
 from orchestrator.money import dollars
 from orchestrator.rehearsal.demo import Simulated, campaign_for, compare
 from orchestrator.rehearsal.stage import Stage, open_stage

@@ -24,15 +24,19 @@ import boto3
 import httpx
 import tomli_w
 
-from orchestrator.market import hits, work
-from orchestrator.market.accounts import add_requester, add_worker, requester_named
-from orchestrator.market.api.call import Call
-from orchestrator.market.api.hit_types import described_type
-from orchestrator.market.api.qualifications import associate_qualification, create_qualification_type
-from orchestrator.market.market import Market
+from orchestrator.market.api.operations.call import Call
+from orchestrator.market.api.operations.hit_types import described_type
+from orchestrator.market.api.operations.qualifications import (
+    associate_qualification,
+    create_qualification_type,
+)
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import add_requester, add_worker, requester_named
+from orchestrator.market.core.base.schema import HitType, Json
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.rules import hits
 from orchestrator.market.site.invitations import invite
-from orchestrator.market.tables import HitType, Json
-from orchestrator.market.transaction import Transaction
 from orchestrator.mturk.xml import html_question, parse_answer
 
 QUESTION = html_question('<!DOCTYPE html><form><input type="radio" name="label" value="yes"></form>')

@@ -17,11 +17,10 @@ import numpy as np
 
 from hit_templates.page import Page, Slot
 from hit_templates.task import Task
-from orchestrator.market.accounts import add_requester
 from orchestrator.market.app import create_app
-from orchestrator.market.market import Market
-from orchestrator.market.moderation.settings import ScreeningSettings
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.core.accounts import add_requester
+from orchestrator.market.core.base.settings import MarketSettings, ScreeningSettings
+from orchestrator.market.core.market import Market
 from orchestrator.mturk.xml import html_question
 from orchestrator.screening import evaluation
 from orchestrator.screening.features import Counts

@@ -11,7 +11,7 @@ from botocore.loaders import Loader
 
 from orchestrator.errors import CrowdtallyError
 from orchestrator.market.app import create_app
-from orchestrator.market.market import Market
+from orchestrator.market.core.market import Market
 from orchestrator.mturk.client import BotoMarketplace
 from orchestrator.mturk.service_model import TESTED_BOTOCORE, service
 from tests.conftest import ROOT

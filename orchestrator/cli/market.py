@@ -14,8 +14,8 @@ from orchestrator.errors import InputError
 from orchestrator.tables.advice import as_options
 
 if TYPE_CHECKING:
-    from orchestrator.market.accounts import Keys
-    from orchestrator.market.market import Market
+    from orchestrator.market.core.accounts import Keys
+    from orchestrator.market.core.market import Market
 
 app = typer.Typer(
     help="Run a marketplace with MTurk's Requester API and a site for workers.",
@@ -62,7 +62,7 @@ def add_requester(
     as_json: JsonFlag = False,
 ) -> None:
     """Open a requester's account, and print its keys."""
-    from orchestrator.market import accounts
+    from orchestrator.market.core import accounts
     from orchestrator.money import NO_FEES
 
     cents, own_fees = cents_option("--balance", balance), NO_FEES if no_fees else None
@@ -73,7 +73,7 @@ def add_requester(
 @app.command(epilog="Example: crowdtally market new-keys lab --data market-data")
 def new_keys(name: Name, data: Data = DEFAULT_DATA, as_json: JsonFlag = False) -> None:
     """Replace a requester's lost or leaked keys."""
-    from orchestrator.market import accounts
+    from orchestrator.market.core import accounts
 
     with open_market(data) as market:
         _print_keys(market, name, accounts.replace_keys(market, name), as_json)
@@ -88,11 +88,15 @@ def add_funds(
     as_json: JsonFlag = False,
 ) -> None:
     """Raise or lower what a requester can spend."""
-    from orchestrator.market import accounts
+    from orchestrator.market.core import accounts
+    from orchestrator.market.recruiting.prolific.books.exposure import spendable_cents
 
     cents = cents_option("AMOUNT", amount)
     with open_market(data) as market:
-        available = (accounts.withdraw_funds if withdraw else accounts.add_funds)(market, name, cents)
+        if withdraw:
+            available = accounts.withdraw_funds(market, name, cents, spendable_cents)
+        else:
+            available = accounts.add_funds(market, name, cents)
         money = accounts.fees(market, name).money
     if as_json:
         print_json({"name": name, "available_cents": available})
@@ -103,7 +107,7 @@ def add_funds(
 @app.command(epilog="Example: crowdtally market requesters --data market-data")
 def requesters(data: Data = DEFAULT_DATA, as_json: JsonFlag = False) -> None:
     """Show each requester's funds."""
-    from orchestrator.market import accounts
+    from orchestrator.market.core import accounts
 
     with open_market(data) as market:
         rows, currencies = accounts.requesters(market), accounts.currencies(market)
@@ -118,8 +122,8 @@ def fees(
     as_json: JsonFlag = False,
 ) -> None:
     """Print the fee schedule, as the block that a campaign file needs."""
-    from orchestrator.market import accounts
-    from orchestrator.market.settings import fees_block
+    from orchestrator.market.core import accounts
+    from orchestrator.market.core.base.settings import fees_block
 
     with open_market(data) as market:
         if name is None and (own := [each.name for each in accounts.requesters(market) if each.fees]):
@@ -138,8 +142,7 @@ def payouts(
     as_json: JsonFlag = False,
 ) -> None:
     """Show who is owed what. The market moves no money: pay them, then use mark-paid."""
-    from orchestrator.market.payout_file import write_payouts
-    from orchestrator.market.payouts import all_earnings
+    from orchestrator.market.core.payouts import all_earnings, write_payouts
 
     with open_market(data) as market:
         people = [row for row in all_earnings(market) if not row.simulated]
@@ -160,10 +163,10 @@ def mark_paid(
     as_json: JsonFlag = False,
 ) -> None:
     """Record that the workers in a payout file have been paid. Giving it twice does no harm."""
-    from orchestrator.market import payout_file
+    from orchestrator.market.core import payouts
 
     with open_market(data) as market, as_options(encoding="--encoding"):
-        recorded = payout_file.mark_paid(market, file, encoding)
+        recorded = payouts.mark_paid(market, file, encoding)
     if as_json:
         print_json({"workers": len(recorded), "paid_cents": sum(recorded.values())})
     else:
@@ -174,7 +177,7 @@ def mark_paid(
 @contextmanager
 def open_market(data: Path, *, create: bool = False) -> Iterator["Market"]:
     """Without `create`, a mistyped folder is an error, and not a new and empty market."""
-    from orchestrator.market.market import MEDIA_FOLDER, Market
+    from orchestrator.market.core.market import MEDIA_FOLDER, Market
 
     if not create and not (data / MEDIA_FOLDER).is_dir():
         raise InputError(f"{data}: no market here; `market serve` or `market add-requester` starts one")
@@ -192,8 +195,8 @@ def cents_option(what: str, amount: str) -> int:
 
 
 def _print_keys(market: "Market", name: str, keys: "Keys", as_json: bool) -> None:
-    from orchestrator.market import accounts
-    from orchestrator.market.settings import fees_block
+    from orchestrator.market.core import accounts
+    from orchestrator.market.core.base.settings import fees_block
     from orchestrator.money import NO_FEES, FeeSchedule
 
     notes = console(stderr=True)

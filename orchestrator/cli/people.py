@@ -9,7 +9,7 @@ from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
-    from orchestrator.market.market import Market
+    from orchestrator.market.core.market import Market
 
 commands = typer.Typer()
 
@@ -30,7 +30,7 @@ def invite(
     as_json: JsonFlag = False,
 ) -> None:
     """Print a sign-in link for each worker. A known name gets a new link to the same account."""
-    from orchestrator.market.accounts import Traits
+    from orchestrator.market.core.accounts import Traits
     from orchestrator.market.site import invitations
 
     with open_market(data) as market:
@@ -76,7 +76,7 @@ def operator(
 
 
 def link_origin(market: "Market", url: str | None) -> str:
-    from orchestrator.market.market import ADDRESS_FILE
+    from orchestrator.market.core.market import ADDRESS_FILE
 
     if url and not url.startswith(("http://", "https://")):
         raise InputError(f"--url: expected an address such as https://market.example.org, not {url!r}")

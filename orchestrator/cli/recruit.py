@@ -15,7 +15,7 @@ from orchestrator.errors import InputError, describe_invalid
 from orchestrator.settings_file import read_small_text
 
 if TYPE_CHECKING:
-    from orchestrator.market.recruiting.tables import Link
+    from orchestrator.market.recruiting.schema import Link
 
 commands = typer.Typer()
 prolific = typer.Typer(
@@ -48,10 +48,10 @@ def publish(
     as_json: JsonFlag = False,
 ) -> None:
     """Price a study and, once you confirm, have the market run it. Needs PROLIFIC_API_TOKEN."""
+    from orchestrator.market.core.base.settings import fees_block, read_settings
     from orchestrator.market.recruiting.prolific import studies, wording
-    from orchestrator.market.recruiting.prolific.client import Prolific, token_from_environment
-    from orchestrator.market.recruiting.prolific.settings import StudySettings
-    from orchestrator.market.settings import fees_block, read_settings
+    from orchestrator.market.recruiting.prolific.remote.client import Prolific, token_from_environment
+    from orchestrator.market.recruiting.prolific.remote.settings import StudySettings
 
     settings = read_settings(file, StudySettings)
     with open_market(data) as market:
@@ -108,7 +108,7 @@ def mark_paid(
     data: Data = DEFAULT_DATA,
 ) -> None:
     """Record that you have paid something owed by other means."""
-    from orchestrator.market.recruiting.prolific import debts
+    from orchestrator.market.recruiting.prolific.books import debts
 
     with open_market(data) as market:
         debts.mark_paid(market, debt)
@@ -240,7 +240,7 @@ def participants(
 
 def _steer(data: Path, name: str, wish: str) -> None:
     from orchestrator.market.recruiting.prolific import studies
-    from orchestrator.market.recruiting.tables import Wish
+    from orchestrator.market.recruiting.schema import Wish
 
     with open_market(data) as market:
         studies.set_wish(market, name, Wish(wish))

@@ -10,13 +10,16 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 
-from orchestrator.market import media
+from orchestrator.market.api import media
 from orchestrator.market.api.handler import BODY_BYTES, handle
-from orchestrator.market.errors import ApiError
-from orchestrator.market.market import Market
-from orchestrator.market.moderation.routes import add_moderation
-from orchestrator.market.notifier import Notifier, notifying
-from orchestrator.market.recruiting.prolific.recruiter import recruiting
+from orchestrator.market.api.notifier import Notifier, notifying
+from orchestrator.market.core.base.errors import ApiError
+from orchestrator.market.core.market import Market
+from orchestrator.market.moderation.pages import add_moderation
+from orchestrator.market.recruiting.guests import TurnedAway
+from orchestrator.market.recruiting.pages import guest, operator
+from orchestrator.market.recruiting.prolific.books.exposure import spendable_cents
+from orchestrator.market.recruiting.prolific.recruiter.loop import recruiting
 from orchestrator.market.site.routes import add_site
 from orchestrator.mturk.service_model import service
 
@@ -24,7 +27,7 @@ from orchestrator.mturk.service_model import service
 def create_app(market: Market) -> FastAPI:
     service()  # a market that could answer no call does not start
     app = FastAPI(lifespan=_lifespan, openapi_url=None)
-    app.state.market = market
+    app.state.market, app.state.spendable_cents = market, spendable_cents
     app.state.notifier = market.settings.sqs and Notifier(market, market.settings.sqs)
     app.add_route("/health", _health, methods=["GET"])
     app.add_route("/", _call_api, methods=["POST"])
@@ -32,6 +35,9 @@ def create_app(market: Market) -> FastAPI:
     app.add_route("/media/{key}", _get_media, methods=["GET"])
     add_site(app)
     add_moderation(app)
+    app.include_router(guest.router)
+    app.include_router(operator.router)
+    app.add_exception_handler(TurnedAway, guest.apologise)
     return app
 
 

@@ -11,8 +11,8 @@ import uvicorn
 
 from orchestrator.errors import InputError
 from orchestrator.market.app import create_app
-from orchestrator.market.market import ADDRESS_FILE, Market
-from orchestrator.market.outages import beating
+from orchestrator.market.core.market import ADDRESS_FILE, Market
+from orchestrator.market.core.outages import beating
 
 _KEEP_ALIVE_SECONDS = 75
 """Longer than a daemon's usual pause between polls, so that its connection is not closed under a call."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from orchestrator.campaign.tables import State
-from orchestrator.market.accounts import add_worker
+from orchestrator.market.core.accounts import add_worker
 from orchestrator.market.crowds.crowd import Crowd
 from orchestrator.market.site.invitations import invite
 from orchestrator.rehearsal.stage import Stage

@@ -18,11 +18,11 @@ from orchestrator.campaign.store import open_store
 from orchestrator.campaign.tables import State, Worker
 from orchestrator.clock import Clock, ManualClock
 from orchestrator.errors import CrowdtallyError
-from orchestrator.market.accounts import add_requester
 from orchestrator.market.app import create_app
+from orchestrator.market.core.accounts import add_requester
+from orchestrator.market.core.base.settings import MarketSettings
+from orchestrator.market.core.market import Market
 from orchestrator.market.crowds.crowd import Crowd
-from orchestrator.market.market import Market
-from orchestrator.market.settings import MarketSettings
 from orchestrator.serving import serve_in_thread
 
 REQUESTER = "rehearsal"

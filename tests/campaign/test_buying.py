@@ -6,9 +6,9 @@ from itertools import cycle
 import pytest
 
 from orchestrator.campaign import control
-from orchestrator.market import accounts, work
+from orchestrator.market.core import accounts, work
+from orchestrator.market.core.base.schema import Hit
 from orchestrator.market.crowds import RecordedCrowd, SimulatedCrowd
-from orchestrator.market.tables import Hit
 from tests.campaign.world import DAY, alternating, crowd, read_csv, refusal, write_csv
 from tests.faults.invariants import check_books
 

@@ -6,7 +6,7 @@ import pytest
 
 from orchestrator.campaign import control
 from orchestrator.errors import InputError
-from orchestrator.market import accounts
+from orchestrator.market.core import accounts
 from tests.campaign.world import REQUESTER, alternating, crowd, write_csv
 from tests.faults.invariants import check_books
 

@@ -3,8 +3,8 @@
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.market import accounts, work
-from orchestrator.market.tables import Assignment
+from orchestrator.market.core import accounts, work
+from orchestrator.market.core.base.schema import Assignment
 from orchestrator.money import FeeSchedule
 from orchestrator.mturk.protocol import NewHit
 from orchestrator.mturk.xml import html_question, parse_question

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from orchestrator.campaign import control
 from orchestrator.campaign.pilot import collect_pilot, pilot_result, plan_pilot
 from orchestrator.errors import InputError
-from orchestrator.market.tables import Question
+from orchestrator.market.core.base.schema import Question
 from tests.campaign.world import alternating, crowd, read_csv, write_csv
 from tests.faults.invariants import check_books
 

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy.exc import OperationalError
 
 from orchestrator.campaign import control
-from orchestrator.market import work
+from orchestrator.market.core import work
 from tests.campaign.world import DAY, Call, alternating, crowd, refusal
 from tests.faults.invariants import check_books
 

@@ -7,10 +7,10 @@ from orchestrator.campaign import control
 from orchestrator.campaign.daemon import AlreadyRunning, sole_daemon
 from orchestrator.campaign.store import open_store
 from orchestrator.errors import InputError
-from orchestrator.market import accounts
+from orchestrator.market.core import accounts
+from orchestrator.market.core.base.schema import Hit
+from orchestrator.market.core.base.settings import MarketSettings
 from orchestrator.market.moderation import cases
-from orchestrator.market.settings import MarketSettings
-from orchestrator.market.tables import Hit
 from orchestrator.mturk.protocol import NewHit
 from orchestrator.mturk.xml import html_question
 from tests.campaign.world import DAY, REQUESTER, alternating, crowd, refusal

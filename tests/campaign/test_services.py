@@ -14,7 +14,7 @@ from moto.core import enable_iam_authentication
 
 from orchestrator.errors import InputError
 from orchestrator.market.app import create_app
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.core.base.settings import MarketSettings
 from orchestrator.mturk.media import regional_client
 from orchestrator.mturk.xml import parse_question
 from tests.campaign.world import DAY, alternating, crowd, write_csv

@@ -24,12 +24,12 @@ from orchestrator.campaign.startup import begin, check_marketplace, connect, loa
 from orchestrator.campaign.status import status_of
 from orchestrator.campaign.store import open_store
 from orchestrator.clock import ManualClock
-from orchestrator.market import accounts, work
-from orchestrator.market import tables as market_tables
 from orchestrator.market.api.handler import handle
 from orchestrator.market.app import create_app
+from orchestrator.market.core import accounts, work
+from orchestrator.market.core.base import schema as market_tables
+from orchestrator.market.core.market import Market
 from orchestrator.market.crowds.form import read_form
-from orchestrator.market.market import Market
 from orchestrator.serving import serve_in_thread
 
 REQUESTER = "lab"

@@ -6,8 +6,8 @@ from sqlmodel import select
 
 from orchestrator.campaign import tables as ours
 from orchestrator.campaign.store import open_store
-from orchestrator.market import tables as theirs
-from orchestrator.market.assignments import ERASED
+from orchestrator.market.core.base import schema as theirs
+from orchestrator.market.core.rules.assignments import ERASED
 
 
 def check_cap(world, budget_cents):

@@ -14,17 +14,18 @@ import httpx
 from botocore.exceptions import ClientError
 from sqlalchemy.exc import OperationalError
 
-from orchestrator.market import work
-from orchestrator.market.assignments import ERASED
-from orchestrator.market.market import Market
-from orchestrator.market.recruiting.prolific import arrivals, shutdown
-from orchestrator.market.recruiting.prolific.bonuses import SETTLING_SECONDS
-from orchestrator.market.recruiting.prolific.client import ProlificError
-from orchestrator.market.recruiting.prolific.recruiter import tend_studies
-from orchestrator.market.recruiting.prolific.turn import LEASE_SECONDS
-from orchestrator.market.recruiting.tables import QUIET, Study
+from orchestrator.market.core import work
+from orchestrator.market.core.base.schema import Assignment
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.rules.assignments import ERASED
+from orchestrator.market.recruiting.prolific import arrivals
+from orchestrator.market.recruiting.prolific.books.debts import SETTLING_SECONDS
+from orchestrator.market.recruiting.prolific.recruiter import shutdown
+from orchestrator.market.recruiting.prolific.recruiter.loop import tend_studies
+from orchestrator.market.recruiting.prolific.recruiter.turn import LEASE_SECONDS
+from orchestrator.market.recruiting.prolific.remote.client import ProlificError
+from orchestrator.market.recruiting.schema import QUIET, Study
 from orchestrator.market.site import logins
-from orchestrator.market.tables import Assignment
 from orchestrator.money import format_cents
 from tests.campaign.world import Crash, World, crowd
 from tests.faults import simulation

@@ -10,8 +10,8 @@ from sqlalchemy.exc import OperationalError
 from orchestrator.campaign import control
 from orchestrator.campaign.store import open_store
 from orchestrator.errors import CrowdtallyError, InputError
-from orchestrator.market import accounts, work
-from orchestrator.market.tables import Hit, Requester
+from orchestrator.market.core import accounts, work
+from orchestrator.market.core.base.schema import Hit, Requester
 from orchestrator.money import format_cents
 from tests.campaign.world import REQUESTER, Crash, World, crowd
 from tests.faults.injection import Faults

@@ -1,6 +1,7 @@
 import pytest
 
-from orchestrator.market.recruiting.prolific import bonuses, client
+from orchestrator.market.recruiting.prolific.recruiter import bonuses
+from orchestrator.market.recruiting.prolific.remote import client
 from tests.faults.prolific import simulate
 
 

@@ -3,9 +3,9 @@ from contextlib import closing
 import pytest
 
 from orchestrator.clock import ManualClock
-from orchestrator.market.accounts import add_requester, add_worker
 from orchestrator.market.app import create_app
-from orchestrator.market.market import Market
+from orchestrator.market.core.accounts import add_requester, add_worker
+from orchestrator.market.core.market import Market
 from orchestrator.serving import serve_in_thread
 from tests.market.support import in_process
 

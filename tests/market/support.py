@@ -15,9 +15,9 @@ from botocore.config import Config
 from botocore.exceptions import ClientError
 from urllib3 import HTTPResponse
 
-from orchestrator.market import work
-from orchestrator.market.api import model
+from orchestrator.market.api import validation
 from orchestrator.market.api.handler import handle
+from orchestrator.market.core import work
 from orchestrator.mturk.xml import html_question
 
 HOUR, DAY = 3600, 24 * 3600
@@ -48,7 +48,9 @@ def in_process(market, keys, **config):
     def send(request, event_name, **_):
         reply = handle(market, request.method, "/", headers_of(request), request.body)
         if reply.status == 200:
-            assert not list(model.problems(event_name.rpartition(".")[2], "output", json.loads(reply.body)))
+            assert not list(
+                validation.problems(event_name.rpartition(".")[2], "output", json.loads(reply.body))
+            )
         raw = HTTPResponse(io.BytesIO(reply.body), preload_content=False)
         return AWSResponse(request.url, reply.status, reply.headers, raw)
 

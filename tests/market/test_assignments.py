@@ -3,8 +3,8 @@
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.market import payouts, work
-from orchestrator.market.accounts import add_funds, add_worker, charged_cents
+from orchestrator.market.core import payouts, work
+from orchestrator.market.core.accounts import add_funds, add_worker, charged_cents
 from orchestrator.mturk.xml import parse_answer
 from tests.market.support import DAY, HOUR, answer, balance, post, refused, state
 

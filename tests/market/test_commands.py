@@ -10,9 +10,9 @@ from typer.testing import CliRunner
 
 from orchestrator.cli.main import app
 from orchestrator.errors import CrowdtallyError, InputError
-from orchestrator.market.accounts import Keys, add_worker, charged_cents
+from orchestrator.market.core.accounts import Keys, add_worker, charged_cents
+from orchestrator.market.core.market import Market
 from orchestrator.market.crowds import SimulatedCrowd
-from orchestrator.market.market import Market
 from orchestrator.money import FeeSchedule
 from tests.market.support import answer, balance, in_process, post
 

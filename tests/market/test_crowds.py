@@ -8,9 +8,9 @@ import pytest
 
 from hit_templates.page import Page, Slot, field_name
 from hit_templates.task import Task
+from orchestrator.market.core.market import Market
 from orchestrator.market.crowds import RecordedCrowd, SimulatedCrowd
 from orchestrator.market.crowds.form import read_form
-from orchestrator.market.market import Market
 from orchestrator.mturk.xml import html_question, parse_answer
 from tests.market.support import grant, lacking, page, post, qualification
 

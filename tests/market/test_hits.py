@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from orchestrator.market import work
-from orchestrator.market.accounts import add_funds, charged_cents
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import add_funds, charged_cents
+from orchestrator.market.core.base.settings import MarketSettings
 from orchestrator.money import FeeSchedule
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 from tests.market.support import DAY, HIT_TYPE, HOUR, answer, balance, page, post, refused, state

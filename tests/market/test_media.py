@@ -8,7 +8,7 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.core.base.settings import MarketSettings
 from tests.market.support import connect, refused
 
 DRAWING = b"""<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20">

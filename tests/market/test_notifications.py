@@ -6,9 +6,9 @@ import uuid
 import boto3
 import pytest
 
-from orchestrator.market import work
-from orchestrator.market.notifier import KEEP_SECONDS, RETRY_SECONDS, Notifier
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.api.notifier import KEEP_SECONDS, RETRY_SECONDS, Notifier
+from orchestrator.market.core import work
+from orchestrator.market.core.base.settings import MarketSettings
 from tests.market.support import HIT_TYPE, HOUR, answer, post, refused
 
 

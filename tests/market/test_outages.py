@@ -2,8 +2,8 @@
 
 import pytest
 
-from orchestrator.market import work
-from orchestrator.market.outages import BEAT_SECONDS, GRACE_SECONDS, beat
+from orchestrator.market.core import work
+from orchestrator.market.core.outages import BEAT_SECONDS, GRACE_SECONDS, beat
 from tests.market.support import DAY, post, state
 
 

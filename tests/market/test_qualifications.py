@@ -3,10 +3,10 @@
 import pytest
 from sqlalchemy import select
 
-from orchestrator.market import work
-from orchestrator.market.accounts import add_worker
-from orchestrator.market.requirements import ADULT, LOCALE, NUMBER_APPROVED, PERCENT_APPROVED
-from orchestrator.market.tables import Notice, Worker
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import add_worker
+from orchestrator.market.core.base.schema import Notice, Worker
+from orchestrator.market.core.rules.requirements import ADULT, LOCALE, NUMBER_APPROVED, PERCENT_APPROVED
 from tests.market.support import DAY, answer, grant, lacking, post, qualification, refused
 
 MASTERS = "2F1QJWKUDD8XADTFD2Q0G6UTO95ALH"

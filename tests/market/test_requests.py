@@ -11,9 +11,9 @@ from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 from sqlalchemy import event
 
-from orchestrator.market.accounts import add_requester, replace_keys
-from orchestrator.market.api import model, signature
+from orchestrator.market.api import signature, validation
 from orchestrator.market.api.handler import BODY_BYTES, handle
+from orchestrator.market.core.accounts import add_requester, replace_keys
 from tests.market.support import (
     HIT_TYPE,
     HOUR,
@@ -109,9 +109,9 @@ def test_a_request_that_breaks_the_model_is_refused(market, keys, operation, bod
 
 
 def test_the_check_on_replies_would_notice_a_wrong_one():
-    assert list(model.problems("GetHIT", "output", {"HIT": {"HITStatus": "Open", "Reward": 5, "Extra": 1}}))[
-        2
-    ]
+    assert list(
+        validation.problems("GetHIT", "output", {"HIT": {"HITStatus": "Open", "Reward": 5, "Extra": 1}})
+    )[2]
 
 
 def test_a_body_past_the_limit_is_refused(market, keys, url):

@@ -14,10 +14,10 @@ import pytest
 from botocore.exceptions import ClientError
 from sqlalchemy import text
 
-from orchestrator.market import work
-from orchestrator.market.accounts import add_requester
-from orchestrator.market.market import Market
-from orchestrator.market.outages import beat
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import add_requester
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.outages import beat
 from tests.conftest import absent
 from tests.market.support import HOUR, answer, balance, connect, market_process, page, post, refused
 

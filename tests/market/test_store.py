@@ -12,12 +12,12 @@ from botocore import xform_name
 from botocore.exceptions import ClientError
 from sqlalchemy import select
 
-from orchestrator.market import payouts, work
-from orchestrator.market.accounts import add_funds, add_worker, charged_cents
-from orchestrator.market.api.operations import OPERATIONS
-from orchestrator.market.market import Market
-from orchestrator.market.settings import MarketSettings
-from orchestrator.market.tables import Assignment, Base, Entry, Hit, HitType, Job, Requester
+from orchestrator.market.api.operations.by_name import OPERATIONS
+from orchestrator.market.core import payouts, work
+from orchestrator.market.core.accounts import add_funds, add_worker, charged_cents
+from orchestrator.market.core.base.schema import Assignment, Base, Entry, Hit, HitType, Job, Requester
+from orchestrator.market.core.base.settings import MarketSettings
+from orchestrator.market.core.market import Market
 from orchestrator.mturk.service_model import service
 from tests.conftest import ROOT
 from tests.market.support import (

@@ -3,10 +3,10 @@
 import pytest
 from sqlalchemy import event
 
-from orchestrator.market import work
-from orchestrator.market.accounts import set_worker_active
-from orchestrator.market.settings import MarketSettings
-from orchestrator.market.work import WorkError
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import set_worker_active
+from orchestrator.market.core.base.settings import MarketSettings
+from orchestrator.market.core.work import WorkError
 from tests.market.support import HIT_TYPE, answer, grant, lacking, post, qualification, state
 
 YES = [("label", "yes")]

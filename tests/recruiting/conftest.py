@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 
 from orchestrator.clock import ManualClock
-from orchestrator.market.accounts import add_requester
-from orchestrator.market.market import Market
+from orchestrator.market.core.accounts import add_requester
+from orchestrator.market.core.market import Market
 from tests.market.support import in_process
 from tests.recruiting.support import Lab, market_settings
 

@@ -2,12 +2,12 @@
 
 import httpx
 
-from orchestrator.market import work
+from orchestrator.market.core import work
+from orchestrator.market.core.base.settings import MarketSettings
 from orchestrator.market.recruiting.prolific import arrivals, overview, studies
-from orchestrator.market.recruiting.prolific.client import Prolific
-from orchestrator.market.recruiting.prolific.recruiter import tend_studies
-from orchestrator.market.recruiting.prolific.settings import StudySettings
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.recruiting.prolific.recruiter.loop import tend_studies
+from orchestrator.market.recruiting.prolific.remote.client import Prolific
+from orchestrator.market.recruiting.prolific.remote.settings import StudySettings
 from orchestrator.market.site import logins
 from tests.market.support import DAY, post
 from tests.recruiting.fake_prolific import TOKEN, FakeProlific

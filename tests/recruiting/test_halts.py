@@ -3,10 +3,11 @@
 import httpx
 import pytest
 
-from orchestrator.market import accounts
-from orchestrator.market.errors import Stale
+from orchestrator.market.core import accounts
+from orchestrator.market.core.base.errors import Stale
+from orchestrator.market.recruiting.prolific.books.exposure import spendable_cents
 from orchestrator.market.recruiting.prolific.studies import set_wish
-from orchestrator.market.recruiting.tables import Wish
+from orchestrator.market.recruiting.schema import Wish
 from tests.recruiting.support import PLACE_CENTS, expire, lose_reply, post_hit
 
 
@@ -55,7 +56,7 @@ def test_resume_from_an_old_page_does_not_override_a_halt_that_it_never_showed(l
 
 
 def test_a_stopped_study_reopens_by_one_more_place_if_the_balance_covers_it(lab, client):
-    accounts.withdraw_funds(lab.market, "lab", 100_00 - 2 * PLACE_CENTS)
+    accounts.withdraw_funds(lab.market, "lab", 100_00 - 2 * PLACE_CENTS, spendable_cents)
     lab.publish(pilot=2)
     post_hit(client, 2)
     lab.turn()

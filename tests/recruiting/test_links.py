@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from orchestrator.errors import InputError
-from orchestrator.market import accounts
+from orchestrator.market.core import accounts
 from orchestrator.market.recruiting import links, records
 from orchestrator.market.site.invitations import invite
 from tests.campaign.world import read_csv

@@ -7,12 +7,12 @@ import httpx
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.market import accounts, payouts
-from orchestrator.market.market import Market
-from orchestrator.market.recruiting.prolific import debts
-from orchestrator.market.recruiting.prolific.bonuses import SETTLING_SECONDS
-from orchestrator.market.recruiting.prolific.recruiter import SWEEP_SECONDS, tend_studies
-from orchestrator.market.recruiting.prolific.turn import LEASE_SECONDS
+from orchestrator.market.core import accounts, payouts
+from orchestrator.market.core.market import Market
+from orchestrator.market.recruiting.prolific.books import debts
+from orchestrator.market.recruiting.prolific.books.debts import SETTLING_SECONDS
+from orchestrator.market.recruiting.prolific.recruiter.loop import SWEEP_SECONDS, tend_studies
+from orchestrator.market.recruiting.prolific.recruiter.turn import LEASE_SECONDS
 from tests.recruiting.fake_prolific import ADDRESS, TOKEN
 from tests.recruiting.support import lose_reply, post_hit
 

@@ -6,16 +6,18 @@ import httpx
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.market import accounts, hits, work
+from orchestrator.market.core import accounts, work
+from orchestrator.market.core.base.schema import Hit
+from orchestrator.market.core.base.settings import fees_block
+from orchestrator.market.core.rules import hits
 from orchestrator.market.moderation import cases
-from orchestrator.market.moderation.tables import Case, State
+from orchestrator.market.moderation.schema import Case, State
 from orchestrator.market.recruiting.prolific import wording
-from orchestrator.market.recruiting.prolific.client import ProlificError
-from orchestrator.market.recruiting.prolific.recruiter import SWEEP_SECONDS
+from orchestrator.market.recruiting.prolific.books.exposure import spendable_cents
+from orchestrator.market.recruiting.prolific.recruiter.loop import SWEEP_SECONDS
+from orchestrator.market.recruiting.prolific.remote.client import ProlificError
 from orchestrator.market.recruiting.prolific.studies import set_wish
-from orchestrator.market.recruiting.tables import Wish
-from orchestrator.market.settings import fees_block
-from orchestrator.market.tables import Hit
+from orchestrator.market.recruiting.schema import Wish
 from orchestrator.money import FeeSchedule, parse_cents
 from tests.market.support import DAY, lacking, qualification, refused, state
 from tests.recruiting.support import PLACE_CENTS, expire, lose_reply, market_settings, post_hit
@@ -250,7 +252,7 @@ def test_someone_with_nothing_left_to_do_rests_until_there_is(lab, client):
 
 
 def test_open_places_bind_the_balance_even_after_their_hits_are_gone(lab, client):
-    accounts.withdraw_funds(lab.market, "lab", 100_00 - 5 * PLACE_CENTS - 70)
+    accounts.withdraw_funds(lab.market, "lab", 100_00 - 5 * PLACE_CENTS - 70, spendable_cents)
     lab.publish()
     hit_id = post_hit(client, 5)
     lab.turn()
@@ -259,14 +261,14 @@ def test_open_places_bind_the_balance_even_after_their_hits_are_gone(lab, client
     with refused("InsufficientFunds"):
         lab.bonus(done, "0.51")
     with pytest.raises(InputError, match=r"only £0\.70"):
-        accounts.withdraw_funds(lab.market, "lab", 71)
+        accounts.withdraw_funds(lab.market, "lab", 71, spendable_cents)
     lab.bonus(done, "0.50")
     lab.turn()
     assert lab.fake.locked_cents == lab.status.bound_cents == lab.status.cap_cents
 
 
 def test_a_place_that_was_taken_without_work_is_not_replaced_past_the_balance(lab, client):
-    accounts.withdraw_funds(lab.market, "lab", 100_00 - 2 * PLACE_CENTS)
+    accounts.withdraw_funds(lab.market, "lab", 100_00 - 2 * PLACE_CENTS, spendable_cents)
     lab.publish(pilot=2)
     post_hit(client, 2)
     lab.turn()

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from orchestrator.market.recruiting import records
 from orchestrator.market.recruiting.prolific import overview, studies
-from orchestrator.market.recruiting.prolific.client import Prolific
-from orchestrator.market.recruiting.prolific.settings import StudySettings
+from orchestrator.market.recruiting.prolific.remote.client import Prolific
+from orchestrator.market.recruiting.prolific.remote.settings import StudySettings
 from tests.campaign.world import World, read_csv
 from tests.recruiting.fake_prolific import TOKEN
 from tests.recruiting.served import code_on, do_task, fake_on_loopback, path_of, until

@@ -6,19 +6,20 @@ import httpx
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.market import accounts
+from orchestrator.market.core import accounts
 from orchestrator.market.recruiting.prolific import arrivals
-from orchestrator.market.recruiting.prolific.client import ProlificError
-from orchestrator.market.recruiting.prolific.recruiter import pause_studies
+from orchestrator.market.recruiting.prolific.books.exposure import spendable_cents
+from orchestrator.market.recruiting.prolific.recruiter.loop import pause_studies
+from orchestrator.market.recruiting.prolific.remote.client import ProlificError
 from orchestrator.market.recruiting.prolific.studies import set_wish
-from orchestrator.market.recruiting.tables import Wish
+from orchestrator.market.recruiting.schema import Wish
 from tests.recruiting.support import lose_reply, post_hit
 
 
 @pytest.mark.parametrize(("vat", "calculators_vat", "place_cents"), [(0.2, 0, 140), (0, 0.2, 133)])
 def test_the_cap_holds_at_the_workspaces_own_price(lab, client, vat, calculators_vat, place_cents):
     lab.fake.vat, lab.fake.calculators_vat = vat, calculators_vat
-    accounts.withdraw_funds(lab.market, "lab", 100_00 - 3 * place_cents)
+    accounts.withdraw_funds(lab.market, "lab", 100_00 - 3 * place_cents, spendable_cents)
     lab.publish(pilot=3)
     assert (lab.study.place_cents, lab.fake.studies) == (place_cents, {})
     post_hit(client, 3)
@@ -79,7 +80,7 @@ class TestShutdown:
     @pytest.fixture(autouse=True)
     def waits_on_the_markets_clock(self, lab, client, monkeypatch):
         monkeypatch.setattr(
-            "orchestrator.market.recruiting.prolific.shutdown.sleep", lab.market.clock.advance
+            "orchestrator.market.recruiting.prolific.recruiter.shutdown.sleep", lab.market.clock.advance
         )
         lab.publish()
         post_hit(client)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from orchestrator.market import accounts
-from orchestrator.market.recruiting.prolific.recruiter import SWEEP_SECONDS
-from orchestrator.market.recruiting.tables import Submission
+from orchestrator.market.core import accounts
+from orchestrator.market.recruiting.prolific.recruiter.loop import SWEEP_SECONDS
+from orchestrator.market.recruiting.schema import Submission
 from tests.market.support import refused, state
 from tests.recruiting.support import PLACE_CENTS, post_hit
 from tests.site.support import answers

@@ -3,10 +3,9 @@ from contextlib import closing
 import pytest
 
 from orchestrator.clock import ManualClock
-from orchestrator.market.accounts import add_requester
-from orchestrator.market.market import Market
-from orchestrator.market.moderation.settings import ScreeningSettings
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.core.accounts import add_requester
+from orchestrator.market.core.base.settings import MarketSettings, ScreeningSettings
+from orchestrator.market.core.market import Market
 from tests.market.support import in_process
 from tests.screening.support import LABELS, TASKS
 from tests.site.support import serving

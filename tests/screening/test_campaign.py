@@ -4,8 +4,7 @@ import json
 import tomllib
 from contextlib import ExitStack, closing
 
-from orchestrator.market.moderation.settings import ScreeningSettings
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.core.base.settings import MarketSettings, ScreeningSettings
 from orchestrator.screening.recipe import QUESTIONS
 from tests.campaign.world import World, crowd, read_csv
 from tests.screening.support import EXAMPLE, LABELS, TASKS

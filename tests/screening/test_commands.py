@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from orchestrator.cli.screen import app
 from orchestrator.errors import InputError
-from orchestrator.market.moderation.settings import ScreeningSettings
+from orchestrator.market.core.base.settings import ScreeningSettings
 from orchestrator.screening.recipe import QUESTIONS
 from tests.screening.support import LABELS, TASKS
 

@@ -7,14 +7,14 @@ import pytest
 from sqlalchemy import select
 
 from orchestrator.errors import InputError
-from orchestrator.market import work
-from orchestrator.market.accounts import add_requester, add_worker, charged_cents
 from orchestrator.market.app import create_app
-from orchestrator.market.market import Market
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import add_requester, add_worker, charged_cents
+from orchestrator.market.core.base.settings import MarketSettings, ScreeningSettings
+from orchestrator.market.core.market import Market
 from orchestrator.market.moderation import cases
-from orchestrator.market.moderation.settings import ScreeningSettings
-from orchestrator.market.moderation.tables import Case
-from orchestrator.market.settings import MarketSettings
+from orchestrator.market.moderation.describe import Screener
+from orchestrator.market.moderation.schema import Case
 from tests.market.support import DAY, HIT_TYPE, HOUR, answer, balance, in_process, post, refused, state
 from tests.screening.support import ORDINARY, PHISHING, hit
 from tests.site.support import press, soup, text
@@ -165,7 +165,7 @@ def test_the_navigation_counts_waiting_tasks(site, requester, operator):
 @pytest.mark.parametrize("change", ["model", "profile"])
 def test_a_released_page_passes_whatever_else_has_changed(market, keys, ann, change):
     """Nothing serves here, so nothing retrains but the test."""
-    requester, screener = in_process(market, keys), market.screener
+    requester, screener = in_process(market, keys), market.memory[Screener]
 
     def model(score):
         return SimpleNamespace(score=score, reasons=lambda task: ([], []))
@@ -241,7 +241,7 @@ def test_labels_that_teach_nothing_do_not_stop_a_restart(market, site, requester
     answer(market, ann, post(requester, **ORDINARY))
     send_report(site.worker(), post(requester, **PHISHING))
     create_app(market)
-    assert market.screener.model is None
+    assert market.memory[Screener].model is None
 
 
 def test_no_call_of_the_requester_frees_a_held_hit(market, site, requester, ann):
@@ -282,7 +282,7 @@ def test_the_market_learns_from_nothing(market, site, requester, operator, ann, 
     )
     if decided:
         decide(operator, "Remove")
-    eventually(lambda: market.screener.model)
+    eventually(lambda: market.memory[Screener].model)
     other = in_process(market, add_requester(market, "Other", 100))
     post(other, **hit("Account check", "Please type your password and your email address."))
     post(other, **hit("Count the boats", "How many boats are in the harbour?"))

@@ -16,9 +16,9 @@ import httpx
 import pytest
 from PIL import Image
 
-from orchestrator.market.accounts import charged_cents
-from orchestrator.market.market import Market
-from orchestrator.market.payouts import all_earnings
+from orchestrator.market.core.accounts import charged_cents
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.payouts import all_earnings
 from tests.conftest import ROOT
 from tests.markup import parse
 

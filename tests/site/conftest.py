@@ -3,8 +3,8 @@ from contextlib import ExitStack, closing
 import pytest
 
 from orchestrator.clock import ManualClock
-from orchestrator.market.accounts import add_requester
-from orchestrator.market.market import Market
+from orchestrator.market.core.accounts import add_requester
+from orchestrator.market.core.market import Market
 from orchestrator.market.site.invitations import invite
 from tests.market.support import in_process
 from tests.site.support import open_link, serving

@@ -7,8 +7,8 @@ from fastapi import FastAPI
 from fastapi.responses import HTMLResponse
 from playwright.sync_api import expect
 
-from orchestrator.market.market import Market
-from orchestrator.market.outages import beat
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.outages import beat
 from orchestrator.market.site.invitations import invite
 from orchestrator.mturk.xml import html_question
 from orchestrator.serving import serve_in_thread

@@ -11,10 +11,10 @@ from PIL import Image
 from playwright.sync_api import expect
 from sqlalchemy import select
 
-from orchestrator.market import accounts, payouts
-from orchestrator.market.market import Market
+from orchestrator.market.core import accounts, payouts
+from orchestrator.market.core.base.schema import Entry, EntryKind
+from orchestrator.market.core.market import Market
 from orchestrator.market.site.invitations import invite
-from orchestrator.market.tables import Entry, EntryKind
 from tests.site.support import open_link, ready_for_keys, serving
 
 CAMPAIGN = """

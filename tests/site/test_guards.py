@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
-from orchestrator.market import work
-from orchestrator.market.accounts import add_worker
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import add_worker
 from orchestrator.market.site import operator as operator_pages
 from orchestrator.market.site import sign_in, web
 from orchestrator.market.site import worker as worker_pages

@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 from botocore.exceptions import ClientError
 
-from orchestrator.market import accounts, payouts, work
-from orchestrator.market.market import Market
-from orchestrator.market.site.pages import ROWS_PER_PAGE
+from orchestrator.market.core import accounts, payouts, work
+from orchestrator.market.core.market import Market
+from orchestrator.market.site.rendering import ROWS_PER_PAGE
 from tests.market.support import answer, balance, in_process, post
 from tests.site.support import press, serving, soup, text
 

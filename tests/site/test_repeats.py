@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from orchestrator.errors import InputError
-from orchestrator.market import accounts, payouts
+from orchestrator.market.core import accounts, payouts
+from orchestrator.market.core.base.schema import Worker
 from orchestrator.market.site.invitations import invite
-from orchestrator.market.tables import Worker
 from tests.market.support import answer, balance, in_process, post
 from tests.site.support import press, soup, text
 

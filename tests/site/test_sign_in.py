@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from orchestrator.market.market import Market
-from orchestrator.market.settings import MarketSettings
-from orchestrator.market.site import attempts, invitations, logins
+from orchestrator.market.core.base.settings import MarketSettings
+from orchestrator.market.core.market import Market
+from orchestrator.market.site import auth, invitations, logins
 from orchestrator.market.site.invitations import invite, invite_operator
 from tests.site.support import press, serving, soup, text
 
@@ -67,11 +67,11 @@ def test_signing_out_voids_the_cookie_itself(site, sign_in, page):
 
 def test_guessing_is_limited_for_the_guesser_alone(site, market):
     guesser, link = site.visitor(headers={"X-Forwarded-For": "192.0.2.7"}), invite(market, "Ann")
-    assert {guesser.get(f"/join/{guess}").status_code for guess in range(attempts.LIMIT)} == {404}
+    assert {guesser.get(f"/join/{guess}").status_code for guess in range(auth.WRONG_LINKS)} == {404}
     refused = guesser.post(link)
     assert (refused.status_code, refused.headers["Retry-After"]) == (429, "300")
     assert site.worker("Bob").get("/work").status_code == 200
-    market.clock.advance(attempts.WINDOW_SECONDS)
+    market.clock.advance(auth.WINDOW_SECONDS)
     assert guesser.post(link).url.path == "/work"
 
 

@@ -1,8 +1,8 @@
 from contextlib import ExitStack, closing
 
-from orchestrator.market import payouts
-from orchestrator.market.accounts import add_requester, add_worker
-from orchestrator.market.market import Market
+from orchestrator.market.core import payouts
+from orchestrator.market.core.accounts import add_requester, add_worker
+from orchestrator.market.core.market import Market
 from tests.market.support import answer, in_process, post, qualification, state
 from tests.site.support import answers, press, serving, soup, start, text
 

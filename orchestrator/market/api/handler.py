@@ -9,14 +9,14 @@ from dataclasses import dataclass
 
 from sqlalchemy.exc import OperationalError
 
-from orchestrator.market.api import model
-from orchestrator.market.api.call import Call
-from orchestrator.market.api.operations import OPERATIONS
+from orchestrator.market.api import validation
+from orchestrator.market.api.operations.by_name import OPERATIONS
+from orchestrator.market.api.operations.call import Call
 from orchestrator.market.api.signature import read_signature
-from orchestrator.market.errors import ApiError, RequestError, unsupported
-from orchestrator.market.market import Market
-from orchestrator.market.tables import Json, Requester
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.core.base.errors import ApiError, RequestError, unsupported
+from orchestrator.market.core.base.schema import Json, Requester
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
 from orchestrator.mturk.service_model import service
 
 BODY_BYTES = 1 << 20
@@ -75,7 +75,7 @@ def _run(tx: Transaction, requester: Requester, name: str, body: bytes) -> Json:
 def _parameters(operation: str, body: bytes) -> Json:
     try:
         params: Json = json.loads(body or b"{}")
-        problem = next(model.problems(operation, "input", params), None)
+        problem = next(validation.problems(operation, "input", params), None)
     except (ValueError, RecursionError):
         raise ApiError("SerializationException", "The request's body is not readable JSON.") from None
     if problem:

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from orchestrator.market.errors import ApiError
-from orchestrator.market.tables import Requester
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.core.base.errors import ApiError
+from orchestrator.market.core.base.schema import Requester
+from orchestrator.market.core.base.transaction import Transaction
 
 WINDOW_SECONDS = 15 * 60
 

@@ -7,12 +7,13 @@ from contextlib import suppress
 from itertools import islice
 
 from orchestrator.clock import ManualClock
-from orchestrator.market import queue, work
-from orchestrator.market.accounts import add_simulated_workers
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import add_simulated_workers
+from orchestrator.market.core.base.errors import WorkError
+from orchestrator.market.core.base.schema import Hit
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.rules import queue
 from orchestrator.market.crowds.form import Form, read_form
-from orchestrator.market.errors import WorkError
-from orchestrator.market.market import Market
-from orchestrator.market.tables import Hit
 
 _LATEST_FINISH = 0.9
 """The share of an assignment's time after which even the slowest worker hands it in."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from orchestrator.market.core.market import Market
 from orchestrator.market.crowds.crowd import Crowd
 from orchestrator.market.crowds.form import Form
-from orchestrator.market.market import Market
 
 
 class RecordedCrowd(Crowd):

@@ -10,9 +10,9 @@ import numpy as np
 
 from orchestrator.clock import ManualClock
 from orchestrator.errors import InputError
+from orchestrator.market.core.market import Market
 from orchestrator.market.crowds.crowd import Crowd
 from orchestrator.market.crowds.form import Form
-from orchestrator.market.market import Market
 
 _SKILL_SPREAD = 0.5
 _PACE_SPREAD = 0.3

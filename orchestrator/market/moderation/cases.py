@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, bindparam, select
 
-from orchestrator.market import assignments, hits
-from orchestrator.market.moderation.describe import describe
-from orchestrator.market.moderation.tables import Case, Report, State
-from orchestrator.market.tables import NOT_DISPOSED, Assignment, AssignmentStatus, Hit, HitType
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.core.base.schema import NOT_DISPOSED, Assignment, AssignmentStatus, Hit, HitType
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.rules import assignments, hits
+from orchestrator.market.moderation.describe import Screener, describe
+from orchestrator.market.moderation.schema import Case, Report, State
 from orchestrator.screening.task import Task
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def screen(tx: Transaction, hit: Hit) -> None:
     if state == State.REMOVED:  # with screening off too, since a report can lead to a removal
         _take_down(tx, hit)
         return
-    settings, model, was_held = tx.settings.screening, tx.screener.model, hit.paused_at is not None
+    settings, model, was_held = tx.settings.screening, tx.memory[Screener].model, hit.paused_at is not None
     if settings is None and not was_held and state != State.HELD:
         return
     task = describe(tx, hit)
@@ -157,7 +157,7 @@ def _case(tx: Transaction, hit: Hit, task: Task) -> Case:
 
 def _show(tx: Transaction, case: Case, hit: Hit, task: Task) -> None:
     case.hit_id, case.task, case.score, case.reasons = hit.id, asdict(task), None, None
-    if model := tx.screener.model:
+    if model := tx.memory[Screener].model:
         words, fields = model.reasons(task)
         case.score, case.reasons = model.score(task), {"words": words, "fields": fields}
 

@@ -1,11 +1,21 @@
 """A HIT as the classifier sees it. The names are those that `read_tasks` gives a file's columns."""
 
+import threading
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
 from sqlalchemy import func, select
 
-from orchestrator.market.moderation.tables import Case
-from orchestrator.market.requirements import ADULT, LOCALE, NUMBER_APPROVED, PERCENT_APPROVED, needs_masters
-from orchestrator.market.tables import Assignment, AssignmentStatus, Hit, Json
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Hit, Json
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.rules.requirements import (
+    ADULT,
+    LOCALE,
+    NUMBER_APPROVED,
+    PERCENT_APPROVED,
+    needs_masters,
+)
+from orchestrator.market.moderation.schema import Case
 from orchestrator.money import format_cents
 from orchestrator.mturk.xml import ExternalQuestion, parse_question
 from orchestrator.screening.task import Task
@@ -18,6 +28,19 @@ _REQUIREMENTS = {
     LOCALE: "locale",
     ADULT: "adult",
 }
+
+if TYPE_CHECKING:
+    from orchestrator.screening.model import Model
+
+
+@dataclass
+class Screener:
+    """What a market process has learnt. It is rebuilt from the store, so none of it is saved."""
+
+    model: "Model | None" = None
+    records: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Per requester: the part of the profile that is too slow to look up for each HIT."""
+    new_labels: threading.Event = field(default_factory=threading.Event)
 
 
 def describe(tx: Transaction, hit: Hit) -> Task:
@@ -38,7 +61,7 @@ def describe(tx: Transaction, hit: Hit) -> Task:
         profile={
             "requesterdays": str(int((tx.now - requester.created_at) // _DAY)),
             "requesterspent": format_cents(requester.charged_cents),
-            **tx.screener.records.get(requester.id, {}),
+            **tx.memory[Screener].records.get(requester.id, {}),
         },
     )
 

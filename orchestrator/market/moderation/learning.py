@@ -12,12 +12,12 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from orchestrator.errors import InputError
 from orchestrator.inference.answers import Ints
-from orchestrator.market.market import Market
-from orchestrator.market.moderation.describe import requester_records
-from orchestrator.market.moderation.settings import ScreeningSettings
-from orchestrator.market.moderation.tables import Case, Report, State
-from orchestrator.market.tables import Hit
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.core.base.schema import Hit
+from orchestrator.market.core.base.settings import ScreeningSettings
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.market.moderation.describe import Screener, requester_records
+from orchestrator.market.moderation.schema import Case, Report, State
 from orchestrator.screening.label_files import read_labels
 from orchestrator.screening.labels import UNLABELLED, Labels, Ticks
 from orchestrator.screening.recipe import QUESTIONS
@@ -49,7 +49,7 @@ class Learner:
             log.error("screening starts with no model: %s", error)
 
     def refresh(self) -> None:
-        screener, recipe = self._market.screener, self._settings.recipe
+        screener, recipe = self._market.memory[Screener], self._settings.recipe
         with self._market.read() as tx:
             screener.records = requester_records(tx)
             tasks, labels = _market_labels(tx, recipe.questions)
@@ -69,11 +69,11 @@ class Learner:
             yield
         finally:
             stop.set()
-            self._market.screener.new_labels.set()
+            self._market.memory[Screener].new_labels.set()
             thread.join()
 
     def _keep_fresh(self, stop: threading.Event) -> None:
-        new_labels = self._market.screener.new_labels
+        new_labels = self._market.memory[Screener].new_labels
         while not stop.is_set():
             new_labels.wait(IDLE_SECONDS)
             new_labels.clear()

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
-from orchestrator.market import funds
-from orchestrator.market.market import Market
+from orchestrator.market.core.base.schema import NOT_DISPOSED, Hit
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.rules import funds
 from orchestrator.market.moderation.cases import hits_of, waiting_reports
 from orchestrator.market.moderation.describe import describe
-from orchestrator.market.moderation.tables import WAITING, Case, State
-from orchestrator.market.tables import NOT_DISPOSED, Hit
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.moderation.schema import WAITING, Case, State
 from orchestrator.money import in_currency, parse_cents
 
 RECENT_DECISIONS = 20

@@ -2,13 +2,13 @@
 
 from sqlalchemy import delete
 
-from orchestrator.market import queue
-from orchestrator.market.errors import WorkError
-from orchestrator.market.ids import random_id
+from orchestrator.market.core.base.errors import WorkError
+from orchestrator.market.core.base.ids import random_id
+from orchestrator.market.core.base.schema import Worker
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.rules import queue
 from orchestrator.market.site import logins
-from orchestrator.market.site.tables import Login
-from orchestrator.market.tables import Worker
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.site.schema import Login
 
 WAY_BACK = "/guest/back"
 """Followed by the token of a guest's login, this path signs another browser in."""

@@ -10,13 +10,13 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from sqlalchemy import exists, func, select
 
 from orchestrator.errors import InputError
-from orchestrator.market import work
-from orchestrator.market.accounts import requester_named
-from orchestrator.market.market import Market
+from orchestrator.market.core import work
+from orchestrator.market.core.accounts import requester_named
+from orchestrator.market.core.base.schema import Assignment, Worker
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
 from orchestrator.market.recruiting import guests
-from orchestrator.market.recruiting.tables import Entrant, Link
-from orchestrator.market.tables import Assignment, Worker
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.recruiting.schema import Entrant, Link
 
 _PARTICIPANT = re.compile(r"\w[\w .@+'-]{0,99}")
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is read as another

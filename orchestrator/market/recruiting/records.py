@@ -7,11 +7,11 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import joinedload
 
-from orchestrator.market.accounts import requester_named
-from orchestrator.market.market import Market
+from orchestrator.market.core.accounts import requester_named
+from orchestrator.market.core.base.schema import Assignment
+from orchestrator.market.core.market import Market
 from orchestrator.market.recruiting import links
-from orchestrator.market.recruiting.tables import Entrant, Link, Study, Submission
-from orchestrator.market.tables import Assignment
+from orchestrator.market.recruiting.schema import Entrant, Link, Study, Submission
 from orchestrator.money import format_cents
 from orchestrator.tables.write import write_table
 

@@ -3,17 +3,21 @@
 One browser can be signed in as all three, and as several guests. No login opens another's pages.
 """
 
+import hashlib
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import Depends, HTTPException, Request, Response
-from sqlalchemy import select
+from sqlalchemy import delete, func, select
 
-from orchestrator.market.market import Market
+from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Worker
+from orchestrator.market.core.market import Market
 from orchestrator.market.site import logins
-from orchestrator.market.site.tables import Login
+from orchestrator.market.site.schema import FailedSignIn, Login
 from orchestrator.market.site.web import TheMarket, origin
-from orchestrator.market.tables import Assignment, AssignmentStatus, Worker
+
+WRONG_LINKS = 20
+WINDOW_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -128,3 +132,28 @@ def _is_secure(request: Request) -> bool:
 SignedIn = Annotated[Visit, Depends(_member)]
 MemberOrGuest = Annotated[Visit, Depends(_holder)]
 OperatorLogin = Annotated[Login, Depends(operator_login)]
+
+
+def require_tries_left(market: Market, request: Request) -> None:
+    """Wrong sign-in links are counted in the store, so that all servers share the limit."""
+    with market.read() as tx:
+        recent = select(func.count()).where(
+            FailedSignIn.source == _source(request), FailedSignIn.at > tx.now - WINDOW_SECONDS
+        )
+        if tx.session.scalars(recent).one() >= WRONG_LINKS:
+            raise HTTPException(
+                429,
+                f"Too many wrong links were tried from here. Try again in {WINDOW_SECONDS // 60} minutes.",
+                headers={"Retry-After": str(WINDOW_SECONDS)},
+            )
+
+
+def record_wrong_link(market: Market, request: Request) -> None:
+    with market.write() as tx:
+        tx.session.execute(delete(FailedSignIn).where(FailedSignIn.at <= tx.now - WINDOW_SECONDS))
+        tx.session.add(FailedSignIn(source=_source(request), at=tx.now))
+
+
+def _source(request: Request) -> str:
+    """Sixteen bits of the address's hash: enough to tell visitors apart, too few to identify one."""
+    return hashlib.sha256((request.client.host if request.client else "").encode()).hexdigest()[:4]

@@ -14,12 +14,12 @@ from urllib.parse import urlencode, urlsplit
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
-from orchestrator.market import work
-from orchestrator.market.errors import WorkError
-from orchestrator.market.market import Market
+from orchestrator.market.core import work
+from orchestrator.market.core.base.errors import WorkError
+from orchestrator.market.core.market import Market
 from orchestrator.market.site.auth import Visit
-from orchestrator.market.site.pages import HEADERS, TEMPLATES, render
-from orchestrator.market.site.tables import Login
+from orchestrator.market.site.rendering import HEADERS, TEMPLATES, render
+from orchestrator.market.site.schema import Login
 from orchestrator.market.site.web import Answer, TheMarket, origin
 from orchestrator.mturk.xml import ExternalQuestion, parse_question
 

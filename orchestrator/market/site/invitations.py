@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select, update
 
 from orchestrator.errors import InputError
-from orchestrator.market.accounts import Traits, workers_named
-from orchestrator.market.errors import Stale, WorkError
-from orchestrator.market.market import Market
+from orchestrator.market.core.accounts import Traits, workers_named
+from orchestrator.market.core.base.errors import Stale, WorkError
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
 from orchestrator.market.site import logins
-from orchestrator.market.site.tables import Invitation, Login
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.site.schema import Invitation, Login
 from orchestrator.tables.header import listed
 
 INVITATION_SECONDS = 14 * 86_400

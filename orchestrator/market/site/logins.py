@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from sqlalchemy import bindparam, delete, select, update
 
-from orchestrator.market.market import Market
-from orchestrator.market.site.tables import Login
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.market.site.schema import Login
 
 WORKER_SECONDS = 180 * 86_400
 OPERATOR_SECONDS = 12 * 3600

@@ -4,30 +4,73 @@ A form that would do harm if it were sent twice, or from an old tab, says what i
 is refused as `Stale` if the store says otherwise by then.
 """
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastapi import Depends, Request, Response
+from sqlalchemy import case, func, select
 
 from orchestrator.errors import InputError
-from orchestrator.market import accounts, payouts
-from orchestrator.market.errors import Stale
-from orchestrator.market.market import Market
-from orchestrator.market.payout_file import write_payouts
-from orchestrator.market.site import auth, invitations, overview, web
-from orchestrator.market.site.pages import HEADERS, paged, redirect, render
+from orchestrator.market.core import accounts, payouts
+from orchestrator.market.core.base.errors import Stale
+from orchestrator.market.core.base.schema import NOT_DISPOSED, Hit, HitType, Requester, Worker
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.payouts import write_payouts
+from orchestrator.market.site import auth, invitations, web
+from orchestrator.market.site.rendering import HEADERS, paged, redirect, render
 from orchestrator.market.site.web import Form, TheMarket
-from orchestrator.money import NO_FEES, parse_cents
+from orchestrator.money import NO_FEES, in_currency, parse_cents
 
 NAMES_AT_ONCE = 1000
 
 router = web.router("/operator", dependencies=(Depends(auth.operator_login),))
 
 
+@dataclass(frozen=True)
+class OpenJob:
+    requester: str
+    title: str
+    reward_cents: int
+    hits: int
+    free: int
+    in_progress: int
+    to_review: int
+    held_cents: int
+
+
+def _open_jobs(market: Market) -> list[OpenJob]:
+    """Every job with an assignment that is on offer, being worked on or waiting for review."""
+    free = Hit.max_assignments - Hit.accepted - Hit.submitted - Hit.reviewed
+    job = (Requester.name, HitType.title, HitType.reward_cents)
+    summed = (case((Hit.on_offer, free), else_=0), Hit.accepted, Hit.submitted, Hit.held_cents)
+    query = (
+        select(*job, func.count(), *map(func.sum, summed))
+        .select_from(Hit)
+        .join(HitType)
+        .join(Requester, Requester.id == Hit.requester_id)
+        .where(NOT_DISPOSED, Hit.on_offer | (Hit.accepted > 0) | (Hit.submitted > 0))
+        .group_by(HitType.job_id, *job)
+        .order_by(*job)
+    )
+    with market.read() as tx:
+        return [OpenJob(name, title, *map(int, sums)) for name, title, *sums in tx.session.execute(query)]
+
+
+def _held_for(jobs: Iterable[OpenJob], currencies: Mapping[str, str]) -> str:
+    """Such as "$12.00 + £3.50", or nothing with no job."""
+    totals: Counter[str] = Counter()
+    for job in jobs:
+        totals[currencies[job.requester]] += job.held_cents
+    return " + ".join(in_currency(cents, currency) for currency, cents in totals.items())
+
+
 @router.get("")
 def open_work(request: Request, market: TheMarket) -> Response:
-    jobs, currencies = overview.open_jobs(market), accounts.currencies(market)
-    held, page = overview.held_for(jobs, currencies), paged(request, jobs)
+    jobs, currencies = _open_jobs(market), accounts.currencies(market)
+    held, page = _held_for(jobs, currencies), paged(request, jobs)
     return render(request, "operator/work.html", jobs=jobs, page=page, held=held, currencies=currencies)
 
 
@@ -49,19 +92,22 @@ def new_keys(request: Request, market: TheMarket, form: Form) -> Response:
 
 
 @router.post("/requesters/funds")
-def add_funds(market: TheMarket, form: Form) -> Response:
+def add_funds(request: Request, market: TheMarket, form: Form) -> Response:
     amount = form.get("amount", "").strip()
-    change = accounts.withdraw_funds if amount.startswith("-") else accounts.add_funds
-    change(market, form.get("name", ""), _cents(amount.removeprefix("-")), _seen(form))
+    name, cents = form.get("name", ""), _cents(amount.removeprefix("-"))
+    if amount.startswith("-"):
+        accounts.withdraw_funds(market, name, cents, request.app.state.spendable_cents, _seen(form))
+    else:
+        accounts.add_funds(market, name, cents, _seen(form))
     return redirect("/operator/requesters?note=funded")
 
 
 @router.get("/workers")
 def workers(request: Request, market: TheMarket) -> Response:
     wanted = request.query_params.get("q", "").strip().casefold()
-    found = [
-        worker for worker in overview.workers(market) if wanted in f"{worker.name} {worker.id}".casefold()
-    ]
+    with market.read() as tx:
+        people_first = tx.session.scalars(select(Worker).order_by(Worker.simulated, func.lower(Worker.name)))
+        found = [worker for worker in people_first if wanted in f"{worker.name} {worker.id}".casefold()]
     return render(request, "operator/workers.html", page=paged(request, found))
 
 

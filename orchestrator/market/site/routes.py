@@ -9,12 +9,9 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from orchestrator.errors import InputError
-from orchestrator.market.errors import Stale, WorkError
-from orchestrator.market.recruiting import operator as recruiting
-from orchestrator.market.recruiting import pages as guest
-from orchestrator.market.recruiting.guests import TurnedAway
+from orchestrator.market.core.base.errors import Stale, WorkError
 from orchestrator.market.site import frames, operator, sign_in, web, worker
-from orchestrator.market.site.pages import HEADERS, render
+from orchestrator.market.site.rendering import HEADERS, render
 
 _HEADINGS = {401: "You are not signed in", 404: "Nothing here", 429: "Please wait", 503: "Please wait"}
 
@@ -22,13 +19,12 @@ log = logging.getLogger(__name__)
 
 
 def add_site(app: FastAPI) -> None:
-    for part in (sign_in, worker, frames, operator, guest, recruiting):
+    for part in (sign_in, worker, frames, operator):
         app.include_router(part.router)
     app.mount("/static", StaticFiles(directory=frames.STATIC))
     for refusal in (HTTPException, InputError, WorkError):
         app.add_exception_handler(refusal, _explain)
     app.add_exception_handler(Stale, _out_of_date)
-    app.add_exception_handler(TurnedAway, guest.apologise)
     app.add_exception_handler(OperationalError, _store_failed)
 
 

@@ -2,11 +2,11 @@
 
 from fastapi import HTTPException, Request, Response
 
-from orchestrator.market.market import Market
-from orchestrator.market.site import attempts, auth, invitations, logins, web
+from orchestrator.market.core.market import Market
+from orchestrator.market.site import auth, invitations, logins, web
 from orchestrator.market.site.auth import OperatorLogin, SignedIn
-from orchestrator.market.site.pages import redirect, render
-from orchestrator.market.site.tables import Invitation
+from orchestrator.market.site.rendering import redirect, render
+from orchestrator.market.site.schema import Invitation
 from orchestrator.market.site.web import TheMarket
 
 router = web.router()
@@ -69,9 +69,9 @@ def sign_operator_out(request: Request, market: TheMarket, login: OperatorLogin)
 
 
 def _invitation(request: Request, market: Market, token: str) -> Invitation:
-    attempts.require_allowed(market, request)
+    auth.require_tries_left(market, request)
     invitation = invitations.find(market, token)
     if invitation is None:
-        attempts.record_failure(market, request)
+        auth.record_wrong_link(market, request)
         raise HTTPException(404, "This link is not valid. Check that all of it was copied.")
     return invitation

@@ -11,7 +11,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
-from orchestrator.market.market import Market
+from orchestrator.market.core.market import Market
 
 BODY_BYTES = 4 << 20
 FORM_FIELDS = 10_000

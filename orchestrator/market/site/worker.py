@@ -3,13 +3,13 @@
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
-from orchestrator.market import payouts, work
-from orchestrator.market.errors import WorkError
-from orchestrator.market.market import Market
-from orchestrator.market.site import passes, statement, web
+from orchestrator.market.core import payouts, work
+from orchestrator.market.core.base.errors import WorkError
+from orchestrator.market.core.market import Market
+from orchestrator.market.site import history, web
 from orchestrator.market.site.auth import MemberOrGuest, SignedIn
 from orchestrator.market.site.frames import frame_for
-from orchestrator.market.site.pages import HEADERS, redirect, render
+from orchestrator.market.site.rendering import HEADERS, redirect, render
 from orchestrator.market.site.web import Answer, TheMarket
 
 router = web.router()
@@ -23,7 +23,7 @@ def offers(request: Request, market: TheMarket, visit: SignedIn) -> Response:
         "worker/offers.html",
         offers=work.offers(market, worker_id),
         held=work.in_progress(market, worker_id),
-        new_notices=statement.count_new_notices(market, worker_id),
+        new_notices=history.count_new_notices(market, worker_id),
         now=market.clock(),
     )
 
@@ -31,7 +31,7 @@ def offers(request: Request, market: TheMarket, visit: SignedIn) -> Response:
 @router.get("/work/jobs/{job_id:id}")
 def preview(request: Request, market: TheMarket, visit: SignedIn, job_id: str) -> Response:
     worker_id = visit.worker.id
-    hit_id = work.next_hit(market, worker_id, job_id, skip=passes.of(market, worker_id))
+    hit_id = work.next_hit(market, worker_id, job_id, skip=history.passed_over(market, worker_id))
     hit_id = hit_id or work.next_hit(market, worker_id, job_id)
     if hit_id is None:
         return redirect("/work?note=none-left")
@@ -41,7 +41,7 @@ def preview(request: Request, market: TheMarket, visit: SignedIn, job_id: str) -
 
 @router.post("/work/jobs/{job_id:id}/skip/{hit_id:id}")
 def skip(market: TheMarket, visit: SignedIn, job_id: str, hit_id: str) -> Response:
-    passes.add(market, visit.worker.id, hit_id)
+    history.pass_over(market, visit.worker.id, hit_id)
     return redirect(f"/work/jobs/{job_id}")
 
 
@@ -96,7 +96,7 @@ def give_back(market: TheMarket, visit: SignedIn, assignment_id: str) -> Respons
     if held is None:
         raise WorkError("You no longer hold this HIT, so there is nothing to return.")
     work.give_back(market, visit.worker.id, assignment_id)
-    passes.add(market, visit.worker.id, held.hit_id)
+    history.pass_over(market, visit.worker.id, held.hit_id)
     return redirect("/work?note=returned")
 
 
@@ -104,7 +104,7 @@ def give_back(market: TheMarket, visit: SignedIn, assignment_id: str) -> Respons
 def earnings(request: Request, market: TheMarket, visit: SignedIn) -> Response:
     totals = payouts.earnings(market, visit.worker.id)
     return render(
-        request, "worker/earnings.html", totals=totals, latest=statement.latest(market, visit.worker.id)
+        request, "worker/earnings.html", totals=totals, latest=history.statement(market, visit.worker.id)
     )
 
 
@@ -119,7 +119,7 @@ def _seconds_left(market: Market, held: work.Accepted) -> float:
 def _next(market: Market, worker_id: str, job_id: str) -> work.Accepted | None:
     """One that the worker already holds comes first, so that a double click takes no second HIT."""
     held = next((held for held in work.in_progress(market, worker_id) if held.job_id == job_id), None)
-    return held or work.accept_next(market, worker_id, job_id, skip=passes.of(market, worker_id))
+    return held or work.accept_next(market, worker_id, job_id, skip=history.passed_over(market, worker_id))
 
 
 def _open(accepted: work.Accepted, query: str = "") -> Response:

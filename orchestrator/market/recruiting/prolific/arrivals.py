@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from sqlalchemy import update
 
-from orchestrator.market import work
-from orchestrator.market.errors import WorkError
-from orchestrator.market.market import Market
+from orchestrator.market.core import work
+from orchestrator.market.core.base.errors import WorkError
+from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Worker
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
 from orchestrator.market.recruiting import guests
-from orchestrator.market.recruiting.prolific import alerts, submissions
-from orchestrator.market.recruiting.prolific.client import Prolific, ProlificError, Refused
-from orchestrator.market.recruiting.tables import LIVE, Participant, Study, Submission
-from orchestrator.market.tables import Assignment, AssignmentStatus, Worker
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.recruiting.prolific.books import alerts, submissions
+from orchestrator.market.recruiting.prolific.remote.client import Prolific, ProlificError, Refused
+from orchestrator.market.recruiting.schema import LIVE, Participant, Study, Submission
 
 _OVER = "On Prolific this submission is finished, returned or timed out, so there is nothing to do here."
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
-from orchestrator.market.market import Market
-from orchestrator.market.recruiting.prolific import debts, exposure, pilot, studies, unworked
-from orchestrator.market.recruiting.prolific.turn import LEASE_SECONDS
-from orchestrator.market.recruiting.tables import ENDED, LIVE, Alert, Status, Study, Submission, Wish
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.market.recruiting.prolific import studies
+from orchestrator.market.recruiting.prolific.books import debts, exposure, pilot, unworked
+from orchestrator.market.recruiting.prolific.recruiter.turn import LEASE_SECONDS
+from orchestrator.market.recruiting.schema import ENDED, LIVE, Alert, Status, Study, Submission, Wish
 
 _UNATTENDED = "No market is tending this study. Run `crowdtally market serve` with PROLIFIC_API_TOKEN set."
 

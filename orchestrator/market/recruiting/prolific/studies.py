@@ -9,15 +9,16 @@ from decimal import Decimal
 from sqlalchemy import exists, select
 
 from orchestrator.errors import InputError
-from orchestrator.market.accounts import requester_named
-from orchestrator.market.errors import Stale
-from orchestrator.market.market import Market
-from orchestrator.market.recruiting.prolific import draft, exposure, pilot, pricing, unworked
-from orchestrator.market.recruiting.prolific.client import Forbidden, Named, Prolific
-from orchestrator.market.recruiting.prolific.settings import StudySettings
-from orchestrator.market.recruiting.tables import RESUMED, Alert, Link, Study, Wish
-from orchestrator.market.tables import Requester
-from orchestrator.market.transaction import Transaction
+from orchestrator.market.core.accounts import requester_named
+from orchestrator.market.core.base.errors import Stale
+from orchestrator.market.core.base.schema import Requester
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.market.recruiting.prolific.books import exposure, pilot, unworked
+from orchestrator.market.recruiting.prolific.remote import pricing
+from orchestrator.market.recruiting.prolific.remote.client import Forbidden, Named, Prolific
+from orchestrator.market.recruiting.prolific.remote.settings import StudySettings
+from orchestrator.market.recruiting.schema import RESUMED, Alert, Link, Study, Wish
 from orchestrator.money import FeeSchedule, in_currency
 
 
@@ -55,7 +56,7 @@ def quote(market: Market, prolific: Prolific, settings: StudySettings, *, dry_ru
 
     A dry run does not even make the draft from which the exact price is read.
     """
-    if not draft.is_reachable(market):
+    if not market.settings.reachable_from_prolific:
         raise InputError(
             f"{market.data / 'market.toml'}: public_url: participants need an HTTPS address for this market, "
             'such as public_url = "https://market.example.org"'

@@ -1,0 +1,167 @@
+"""One verified call: its parameters, and the requester's own things. Anyone else's do not exist."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sqlalchemy import Select, bindparam, select
+from sqlalchemy.orm import InstrumentedAttribute, joinedload
+
+from orchestrator.market.core.base.errors import RequestError, invalid, unsupported
+from orchestrator.market.core.base.schema import (
+    Assignment,
+    Hit,
+    HitType,
+    Json,
+    QualificationType,
+    Requester,
+    RequestToken,
+    Worker,
+)
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.money import parse_cents
+
+TOKEN_SECONDS = 24 * 3600
+
+_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_ASSIGNMENT = (
+    select(Assignment)
+    .options(joinedload(Assignment.hit, innerjoin=True), joinedload(Assignment.worker))
+    .where(Assignment.id == bindparam("id"))
+)
+
+DEFAULT_PAGE = 10
+
+Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class Call:
+    tx: Transaction
+    requester: Requester
+    operation: str
+    params: Json
+    """Already checked against botocore's model. The methods add the limits that only the docs state."""
+
+    def __getitem__(self, name: str) -> Any:
+        return self.params[name]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self.params.get(name, default)
+
+    def text(self, name: str, longest: int, *, required: bool = False) -> str:
+        value: str = self.get(name, "")
+        if required and not value.strip():
+            raise invalid(f"{name} may not be empty.")
+        if len(value) > longest:
+            raise invalid(f"{name} has {len(value):,} characters, and the limit is {longest:,}.")
+        if _CONTROL_CHARACTERS.search(value):
+            raise invalid(f"{name} may not contain control characters.")
+        return value
+
+    def number(self, name: str, least: int, most: int, default: int | None = None) -> int:
+        value: int = self.get(name, default)
+        if not least <= value <= most:
+            raise invalid(f"{name} must be from {least:,} to {most:,}, not {value:,}.")
+        return value
+
+    def cents(self, name: str) -> int:
+        try:
+            return parse_cents(self[name])
+        except ValueError:
+            raise invalid(f"{name} is too large.") from None
+
+    def refuse(self, *names: str) -> None:
+        """Parameters that this market leaves out are an error, never ignored."""
+        for name in names:
+            if self.get(name):
+                raise unsupported(f"the parameter {name}")
+
+    def hit(self) -> Hit:
+        hit = self.tx.find(Hit, id=self["HITId"])
+        if hit is None or hit.requester_id != self.requester.id:
+            raise RequestError("HITDoesNotExist", f"Hit {self['HITId']} does not exist.")
+        return hit
+
+    def hit_type(self) -> HitType:
+        hit_type = self.tx.find(HitType, id=self["HITTypeId"])
+        if hit_type is None or hit_type.requester_id != self.requester.id:
+            raise RequestError("HITTypeDoesNotExist", f"HITType {self['HITTypeId']} does not exist.")
+        return hit_type
+
+    def assignment(self) -> Assignment:
+        assignment = self.tx.session.scalar(_ASSIGNMENT, {"id": self["AssignmentId"]})
+        if assignment is None or assignment.hit.requester_id != self.requester.id:
+            raise RequestError("AssignmentDoesNotExist", f"Assignment {self['AssignmentId']} does not exist.")
+        return assignment
+
+    def qualification_type(self) -> QualificationType:
+        found = self.tx.find(QualificationType, id=self["QualificationTypeId"])
+        if found is None or found.requester_id != self.requester.id or found.deleted_at is not None:
+            raise no_qualification_type(self["QualificationTypeId"])
+        return found
+
+    def worker(self) -> Worker:
+        worker = self.tx.find(Worker, id=self["WorkerId"])
+        if worker is None:
+            raise RequestError("WorkerDoesNotExist", f"Worker {self['WorkerId']} does not exist.")
+        return worker
+
+    def use_token(self, scope: str, token: str | None) -> RequestToken | None:
+        """Refuse a token that was used in the last 24 hours: MTurk never replays the first reply.
+
+        A call that fails is rolled back, and so leaves its token unused.
+        """
+        if token is None:
+            return None
+        key = {"requester_id": self.requester.id, "scope": scope, "token": token}
+        used = self.tx.find(RequestToken, **key)
+        if used and self.tx.now < used.used_at + TOKEN_SECONDS:
+            if used.hit_id:
+                raise RequestError("HitAlreadyExists", f'The HIT with ID "{used.hit_id}" already exists.')
+            raise RequestError(
+                "DuplicateCall", f'The idempotency token "{token}" has already been processed.'
+            )
+        used = used or RequestToken(**key)
+        used.used_at = self.tx.now
+        self.tx.session.add(used)
+        return used
+
+
+def no_qualification_type(type_id: str) -> RequestError:
+    return RequestError("QualificationTypeDoesNotExist", f"QualificationType {type_id[:64]} does not exist.")
+
+
+def page(
+    call: Call,
+    name: str,
+    query: Select[Row],
+    key: InstrumentedAttribute[Any],
+    view: Callable[[Row], Json],
+    *,
+    newest_first: bool = False,
+) -> Json:
+    """Paging by key, so that a page costs the same wherever it is and changes in between skip nothing.
+
+    As on MTurk, every page with data carries a NextToken, the last one too.
+    """
+    if "NextToken" in call.params:
+        last = _last_key(call, key)
+        query = query.where(key < last if newest_first else key > last)
+    query = query.order_by(key.desc() if newest_first else key).limit(call.get("MaxResults", DEFAULT_PAGE))
+    rows = call.tx.session.scalars(query).all()
+    reply: Json = {name: [view(row) for row in rows], "NumResults": len(rows)}
+    if rows:
+        reply["NextToken"] = f"{call.operation}:{getattr(rows[-1], key.key)}"
+    return reply
+
+
+def _last_key(call: Call, key: InstrumentedAttribute[Any]) -> int | str:
+    operation, _, last = call["NextToken"].partition(":")
+    if operation == call.operation and last:
+        if key.type.python_type is str:
+            return str(last)
+        if last.isdecimal() and int(last) < 2**63:
+            return int(last)
+    raise invalid(f"NextToken did not come from {call.operation}.")

@@ -1,0 +1,101 @@
+"""HIT types and their qualification requirements, from a call's parameters."""
+
+from sqlalchemy import bindparam, select
+
+from orchestrator.market.api.operations.call import Call, no_qualification_type
+from orchestrator.market.core.base.errors import invalid
+from orchestrator.market.core.base.ids import derived_id
+from orchestrator.market.core.base.schema import HitType, Job, Json, QualificationType
+from orchestrator.market.core.rules.requirements import LOCALE, SYSTEM_QUALIFICATIONS
+
+SHORTEST_SECONDS = 30
+LONGEST_SECONDS = 365 * 24 * 3600
+AUTO_APPROVAL_SECONDS = 30 * 24 * 3600
+MAX_REQUIREMENTS = 10
+
+_MOST_LISTED = {"IntegerValues": 15, "LocaleValues": 30}
+_OWN_STATUSES = select(QualificationType.id, QualificationType.status).where(
+    QualificationType.id.in_(bindparam("ids", expanding=True)),
+    QualificationType.requester_id == bindparam("owner"),
+    QualificationType.deleted_at.is_(None),
+)
+
+
+def create_hit_type(call: Call) -> Json:
+    return {"HITTypeId": described_type(call).id}
+
+
+def described_type(call: Call) -> HitType:
+    """The type that the call describes, made if it is new. Equal values give the same id."""
+    job = {
+        "requester_id": call.requester.id,
+        "title": call.text("Title", 128, required=True),
+        "description": call.text("Description", 2000, required=True),
+        "keywords": call.text("Keywords", 1000),
+        "reward_cents": call.cents("Reward"),
+        "duration_seconds": call.number("AssignmentDurationInSeconds", SHORTEST_SECONDS, LONGEST_SECONDS),
+        "auto_approval_seconds": call.number(
+            "AutoApprovalDelayInSeconds", 0, AUTO_APPROVAL_SECONDS, default=AUTO_APPROVAL_SECONDS
+        ),
+    }
+    asked = call.get("QualificationRequirements", [])
+    if len(asked) > MAX_REQUIREMENTS:
+        raise invalid(f"A HIT can have at most {MAX_REQUIREMENTS} QualificationRequirements.")
+    requirements = [_requirement(each) for each in asked]
+    check_qualification_types(call, requirements)
+    type_id = derived_id("3", [job, requirements])
+    hit_type = call.tx.find(HitType, id=type_id)
+    if hit_type is None:
+        job_id = derived_id("3", job)
+        hit_type = HitType(id=type_id, job_id=job_id, requirements=requirements, open_hits=0, **job)
+        hit_type.requester = call.requester
+        hit_type.job = call.tx.find(Job, id=job_id) or Job(
+            id=job_id, requester_id=call.requester.id, open_types=0, requirements=[]
+        )
+        call.tx.session.add(hit_type)
+    return hit_type
+
+
+def check_qualification_types(call: Call, requirements: list[Json]) -> None:
+    """New HITs may ask only about system qualifications and the requester's own active ones."""
+    asked = {each["QualificationTypeId"] for each in requirements} - SYSTEM_QUALIFICATIONS
+    wanted = {"ids": list(asked), "owner": call.requester.id}
+    statuses = dict(call.tx.session.connection().execute(_OWN_STATUSES, wanted).all()) if asked else {}
+    for type_id in sorted(asked):
+        if type_id not in statuses:
+            raise no_qualification_type(type_id)
+        if statuses[type_id] != "Active":
+            raise invalid(f"The qualification type {type_id} is Inactive, so no new HIT can require it.")
+
+
+def _requirement(asked: Json) -> Json:
+    """One requirement in the form that is stored and shown, with its guard spelt both ways."""
+    type_id, comparator = asked["QualificationTypeId"], asked["Comparator"]
+    if type_id == LOCALE and comparator not in ("EqualTo", "NotEqualTo", "In", "NotIn"):
+        raise invalid(f"The locale qualification takes EqualTo, NotEqualTo, In or NotIn, not {comparator}.")
+    guard = asked.get("ActionsGuarded", "PreviewAndAccept" if asked.get("RequiredToPreview") else "Accept")
+    if asked.get("RequiredToPreview", guard != "Accept") != (guard != "Accept"):
+        raise invalid("RequiredToPreview contradicts ActionsGuarded. Give only ActionsGuarded.")
+    return {
+        "QualificationTypeId": type_id,
+        "Comparator": comparator,
+        **_values(asked, "LocaleValues" if type_id == LOCALE else "IntegerValues"),
+        "RequiredToPreview": guard != "Accept",
+        "ActionsGuarded": guard,
+    }
+
+
+def _values(asked: Json, name: str) -> Json:
+    comparator, values = asked["Comparator"], asked.get(name, [])
+    given = {each for each in _MOST_LISTED if asked.get(each)}
+    if comparator in ("Exists", "DoesNotExist"):
+        if given:
+            raise invalid(f"The comparator {comparator} takes no values.")
+        return {}
+    most = _MOST_LISTED[name] if comparator in ("In", "NotIn") else 1
+    if given != {name} or len(values) > most:
+        count = f"1 to {most} values" if most > 1 else "one value"
+        raise invalid(f"The comparator {comparator} on this qualification takes {count} in {name}.")
+    if name == "LocaleValues":
+        values = [{part: code.upper() for part, code in locale.items()} for locale in values]
+    return {name: values}

@@ -1,0 +1,62 @@
+"""Time in which no server was running does not count against a worker.
+
+Every `market serve` process marks one shared row as it runs. An assignment is abandoned only by a mark
+later than its deadline, so a command that opens the store during an outage takes nothing away. A store
+that was never served, such as a rehearsal's with its jumping clock, has no mark and so no outages.
+"""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+
+from orchestrator.market.core.background import in_background
+from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Heartbeat
+from orchestrator.market.core.market import Market
+
+BEAT_SECONDS = 3
+SILENCE_SECONDS = 10
+"""A longer gap between marks is an outage, even if no process ended: the machine may have slept."""
+GRACE_SECONDS = 120
+"""The least that is left after an outage. A browser retries only once a minute in a hidden tab."""
+
+_IN_PROGRESS = select(Assignment).where(Assignment.due_at > 0, Assignment.status == AssignmentStatus.ACCEPTED)
+
+log = logging.getLogger(__name__)
+
+
+def beat(market: Market, *, resuming: bool = False) -> None:
+    """Mark the market as up and, after an outage, give the lost time back to all work in progress."""
+    with market.write() as tx:
+        last = tx.session.scalar(select(Heartbeat)) or Heartbeat(id=1, at=tx.now)
+        lost = max(tx.now - last.at, 0)
+        if resuming or lost > SILENCE_SECONDS:
+            for held in tx.session.scalars(_IN_PROGRESS):
+                own_loss = min(lost, max(tx.now - held.accepted_at, 0))
+                held.deadline = held.due_at = max(held.deadline + own_loss, tx.now + GRACE_SECONDS)
+        last.at = tx.now
+        tx.session.add(last)
+
+
+@contextmanager
+def beating(market: Market) -> Iterator[None]:
+    """Keep marking the market as up until the block ends."""
+    beat(market, resuming=True)
+    with in_background(partial(_keep_beating, market)):
+        yield
+
+
+def _keep_beating(market: Market, stop: threading.Event) -> None:
+    failing = False
+    while not stop.wait(BEAT_SECONDS):
+        try:
+            beat(market, resuming=failing)
+            failing = False
+        except SQLAlchemyError as error:
+            if not failing:
+                log.error("the store failed, so workers' deadlines wait until it is back: %s", error)
+            failing = True

@@ -1,0 +1,166 @@
+"""What workers have earned and are still owed. The operator pays them outside the market."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from sqlalchemy import ColumnElement, case, exists, func, select
+
+from orchestrator.errors import InputError
+from orchestrator.market.core.base.errors import Stale
+from orchestrator.market.core.base.schema import (
+    Assignment,
+    AssignmentStatus,
+    Entry,
+    EntryKind,
+    Hit,
+    HitType,
+    Requester,
+    Worker,
+)
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.money import format_cents, parse_cents
+from orchestrator.tables.read import read_table
+from orchestrator.tables.write import write_table
+
+
+@dataclass(frozen=True)
+class Earnings:
+    worker_id: str
+    name: str
+    simulated: bool
+    approved: int
+    rejected: int
+    reward_cents: int
+    bonus_cents: int
+    paid_cents: int
+    waiting: int
+    """Assignments that are submitted and not yet reviewed."""
+    waiting_cents: int
+
+    @property
+    def owed_cents(self) -> int:
+        return self.reward_cents + self.bonus_cents - self.paid_cents
+
+
+@dataclass(frozen=True)
+class Payout:
+    paid_before_cents: int
+    """As the list that it was made from said. This tells a repeat from a further payout."""
+    cents: int
+
+
+def earnings(market: Market, worker_id: str) -> Earnings:
+    with market.read() as tx:
+        return _earnings_of(tx, worker_id)
+
+
+def all_earnings(market: Market) -> list[Earnings]:
+    """One row for every worker, by name, except those whom Prolific pays."""
+    recruited = (Requester.id == Worker.guest_of, Requester.study_reward_cents.is_not(None))
+    with market.read() as tx:
+        return _earnings(tx, ~exists().where(*recruited))
+
+
+def record_payouts(market: Market, by_worker: Mapping[str, Payout]) -> dict[str, int]:
+    """Note what the operator has paid, all or nothing. Returns the cents that were new to the books."""
+    added = {}
+    with market.write() as tx:
+        for worker_id, payout in by_worker.items():
+            worker = _earnings_of(tx, worker_id)
+            if payout.cents and not _is_recorded(tx, worker_id, payout):
+                _record(tx, worker, payout)
+                added[worker_id] = payout.cents
+    return added
+
+
+def _is_recorded(tx: Transaction, worker_id: str, payout: Payout) -> bool:
+    """Whether the books have this very payout: the same amount, on top of the same total."""
+    paid = select(Entry.cents).filter_by(worker_id=worker_id, kind=EntryKind.PAYOUT).order_by(Entry.id)
+    totals = accumulate(tx.session.scalars(paid).all(), initial=0)
+    return (payout.paid_before_cents, payout.paid_before_cents + payout.cents) in pairwise(totals)
+
+
+def _record(tx: Transaction, worker: Earnings, payout: Payout) -> None:
+    money, cents = tx.settings.fees.money, payout.cents
+    if payout.paid_before_cents != worker.paid_cents:
+        raise Stale(
+            f"the payout of {money(cents)} was not recorded: {worker.name} has been paid "
+            f"{money(worker.paid_cents)} so far, and this list says {money(payout.paid_before_cents)}. "
+            "Record it from a fresh list"
+        )
+    if cents > worker.owed_cents:
+        raise InputError(
+            f"{worker.name} is owed {money(worker.owed_cents)}, "
+            f"so a payout of {money(cents)} cannot be recorded"
+        )
+    tx.session.add(Entry(at=tx.now, kind=EntryKind.PAYOUT, cents=cents, worker_id=worker.worker_id))
+
+
+def _earnings_of(tx: Transaction, worker_id: str) -> Earnings:
+    rows = _earnings(tx, Worker.id == worker_id) if worker_id.isalnum() else []
+    if not rows:
+        raise InputError(f"there is no worker {worker_id!r}")
+    return rows[0]
+
+
+def _earnings(tx: Transaction, *only: ColumnElement[bool]) -> list[Earnings]:
+    totals = [
+        func.sum(case((Entry.kind == kind, Entry.cents), else_=0))
+        for kind in (EntryKind.REWARD, EntryKind.BONUS, EntryKind.PAYOUT)
+    ]
+    unreviewed = select(Assignment).where(
+        Assignment.worker_id == Worker.id, Assignment.status == AssignmentStatus.SUBMITTED
+    )
+    waiting = unreviewed.with_only_columns(func.count(Assignment.id))
+    waiting_cents = (
+        unreviewed.join(Hit).join(HitType).with_only_columns(func.coalesce(func.sum(HitType.reward_cents), 0))
+    )
+    query = (
+        select(Worker.id, Worker.name, Worker.simulated, Worker.approved, Worker.rejected)
+        .add_columns(*totals, waiting.scalar_subquery(), waiting_cents.scalar_subquery())
+        .outerjoin(Entry, Entry.worker_id == Worker.id)
+        .where(*only)
+        .group_by(Worker.id)
+        .order_by(Worker.name)
+    )
+    rows = tx.session.connection().execute(query)
+    return [Earnings(worker, name, simulated, *map(int, sums)) for worker, name, simulated, *sums in rows]
+
+
+def write_payouts(path: Path, rows: Sequence[Earnings]) -> None:
+    write_table(
+        path,
+        {
+            "worker": [row.worker_id for row in rows],
+            "name": [row.name for row in rows],
+            "approved": [row.approved for row in rows],
+            "rewards": [format_cents(row.reward_cents) for row in rows],
+            "bonuses": [format_cents(row.bonus_cents) for row in rows],
+            "paid": [format_cents(row.paid_cents) for row in rows],
+            "owed": [format_cents(row.owed_cents) for row in rows],
+        },
+    )
+
+
+def mark_paid(market: Market, path: Path, encoding: str | None = None) -> dict[str, int]:
+    """Record each row's `owed` as paid, and return the cents that were new, by WorkerId.
+
+    Giving the file twice records nothing more, and what was earned since the export stays owed.
+    """
+    table = read_table(path, ["worker", "paid", "owed"], encoding=encoding)
+    rows: dict[str, Payout] = {}
+    for index, worker_id in enumerate(table.columns["worker"]):
+        try:
+            payout = Payout(*(parse_cents(table.columns[name][index]) for name in ("paid", "owed")))
+        except ValueError as error:
+            raise InputError(f"{table.where(index)}: {error}") from error
+        if worker_id in rows:
+            raise InputError(f"{table.where(index)}: worker {worker_id} is listed twice")
+        rows[worker_id] = payout
+    try:
+        return record_payouts(market, rows)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error

@@ -1,0 +1,36 @@
+"""Recording messages: notifications for requesters, which `api.notifier` sends, and notices for workers."""
+
+import secrets
+from datetime import UTC, datetime
+
+from orchestrator.market.core.base.schema import Event, Hit, Json, Notice, Requester
+from orchestrator.market.core.base.transaction import Transaction
+
+VERSION = "2014-08-15"
+
+
+def announce(tx: Transaction, event_type: str, hit: Hit, assignment_id: str | None = None) -> None:
+    wanted = hit.type.notification
+    if wanted and hit.type.notifying and event_type in wanted["EventTypes"]:
+        subjects = {"HITId": hit.id, "HITTypeId": hit.type_id}
+        if assignment_id:
+            subjects["AssignmentId"] = assignment_id
+        enqueue(tx, hit.requester_id, wanted["Destination"], {"EventType": event_type, **subjects})
+
+
+def enqueue(tx: Transaction, requester_id: str, queue_url: str, event: Json) -> None:
+    timestamp = f"{datetime.fromtimestamp(tx.now, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    message = {
+        "Events": [{**event, "EventTimestamp": timestamp}],
+        "EventDocId": secrets.token_hex(20),
+        "CustomerId": requester_id,
+        "EventDocVersion": VERSION,
+    }
+    tx.session.add(Event(at=tx.now, due_at=tx.now, queue_url=queue_url, message=message))
+
+
+def leave_notice(tx: Transaction, requester: Requester, worker_id: str, subject: str, text: str) -> None:
+    """The market sends no email; the worker site shows the notice."""
+    tx.session.add(
+        Notice(at=tx.now, requester_id=requester.id, worker_id=worker_id, subject=subject, text=text)
+    )

@@ -1,0 +1,211 @@
+"""The only way that anyone, person or crowd, takes work. Refusals raise `WorkError`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, func, select, union_all
+from sqlalchemy.orm import joinedload
+
+from orchestrator.market.core.base.errors import WorkError
+from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Hit, Worker
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.rules import assignments, queue
+from orchestrator.market.core.rules.queue import Offer
+from orchestrator.market.core.rules.requirements import Access
+from orchestrator.mturk.xml import answer_xml
+
+__all__ = [
+    "ANSWER_BYTES",
+    "Accepted",
+    "Offer",
+    "Posting",
+    "WorkError",
+    "accept",
+    "accept_next",
+    "give_back",
+    "held_by",
+    "in_progress",
+    "next_hit",
+    "offers",
+    "preview",
+    "submit",
+    "take_next",
+]
+
+ANSWER_BYTES = 1 << 20
+_ROUTING_FIELDS = ("assignmentId", "hitId")
+_GONE = "This HIT is no longer available."
+_UNQUALIFIED = "You do not have the qualifications that this HIT needs."
+
+_IN_PROGRESS = (
+    Assignment.worker_id == bindparam("worker_id"),
+    Assignment.status == AssignmentStatus.ACCEPTED,
+)
+_HELD = (
+    select(Assignment)
+    .options(joinedload(Assignment.hit, innerjoin=True).joinedload(Hit.question, innerjoin=True))
+    .where(*_IN_PROGRESS)
+    .order_by(Assignment.deadline, Assignment.id)
+)
+_COUNT_IN_PROGRESS = select(func.count()).where(*_IN_PROGRESS)
+_HIT = select(Hit).options(joinedload(Hit.question, innerjoin=True)).where(Hit.id == bindparam("id"))
+_SLOTS = select(Assignment).where(Assignment.hit_id == bindparam("hit_id"))
+_OWN_OR_VACANT = select(Assignment).from_statement(
+    union_all(
+        _SLOTS.where(Assignment.worker_id == bindparam("worker_id")),
+        _SLOTS.where(Assignment.worker_id.is_(None)),
+    )
+)
+_OWN = (
+    select(Assignment)
+    .options(joinedload(Assignment.hit, innerjoin=True))
+    .where(Assignment.id == bindparam("id"), Assignment.worker_id == bindparam("worker_id"))
+)
+
+
+@dataclass(frozen=True)
+class Posting:
+    """A HIT as a worker may see it."""
+
+    hit_id: str
+    job_id: str
+    title: str
+    reward_cents: int
+    duration_seconds: int
+    question: str
+
+
+@dataclass(frozen=True)
+class Accepted(Posting):
+    assignment_id: str
+    deadline: float
+
+
+def offers(market: Market, worker_id: str) -> list[Offer]:
+    """The jobs that this worker may know of, those that they can work on first."""
+    with market.read() as tx:
+        return queue.offers(tx, _worker(tx, worker_id))
+
+
+def next_hit(
+    market: Market, worker_id: str, job_id: str | None = None, *, skip: Collection[str] = ()
+) -> str | None:
+    """A HIT that the worker could accept now, from one job or from any, and not among `skip`."""
+    with market.read() as tx:
+        return queue.first_hit(tx, _worker(tx, worker_id), job_id, skip)
+
+
+def preview(market: Market, worker_id: str, hit_id: str) -> Posting:
+    with market.read() as tx:
+        hit = _hit(tx, hit_id)
+        _require_access(tx, _worker(tx, worker_id), hit, Access.PREVIEW)
+        return _posting(hit)
+
+
+def accept(market: Market, worker_id: str, hit_id: str) -> Accepted:
+    """Take a slot. Accepting a HIT that one is already working on gives the same assignment again."""
+    with market.write() as tx:
+        return _accept(tx, _worker(tx, worker_id), _hit(tx, hit_id))
+
+
+def accept_next(
+    market: Market, worker_id: str, job_id: str | None = None, *, skip: Collection[str] = ()
+) -> Accepted | None:
+    """`next_hit` and `accept` as one step, so that nobody else can take the slot in between."""
+    with market.write() as tx:
+        return take_next(tx, _worker(tx, worker_id), job_id, skip)
+
+
+def take_next(
+    tx: Transaction, worker: Worker, job_id: str | None = None, skip: Collection[str] = ()
+) -> Accepted | None:
+    hit_id = queue.first_hit(tx, worker, job_id, skip)
+    return _accept(tx, worker, _hit(tx, hit_id)) if hit_id else None
+
+
+def in_progress(market: Market, worker_id: str) -> list[Accepted]:
+    """What the worker has accepted and can still submit, the most urgent first."""
+    with market.read() as tx:
+        return held_by(tx, worker_id)
+
+
+def held_by(tx: Transaction, worker_id: str) -> list[Accepted]:
+    return [_accepted(each.hit, each) for each in tx.session.scalars(_HELD, {"worker_id": worker_id})]
+
+
+def submit(market: Market, worker_id: str, assignment_id: str, fields: Sequence[tuple[str, str]]) -> None:
+    """Hand in a form's fields. Sending the same again succeeds, so a browser can safely retry."""
+    fields = [(name, value) for name, value in fields if name not in _ROUTING_FIELDS]
+    if not fields:
+        raise WorkError("The form sent no answer.")
+    answer = answer_xml(fields)
+    if len(answer.encode()) > ANSWER_BYTES:
+        raise WorkError(f"This answer is too long: the limit is {ANSWER_BYTES:,} bytes.")
+    with market.write() as tx:
+        assignment = _own_assignment(tx, worker_id, assignment_id)
+        if assignment.status == AssignmentStatus.ACCEPTED:
+            assignments.submit(tx, assignment, answer)
+        elif assignment.answer != answer:
+            raise WorkError("You have already submitted this HIT, and the answer cannot be changed.")
+
+
+def give_back(market: Market, worker_id: str, assignment_id: str) -> None:
+    with market.write() as tx:
+        assignment = _own_assignment(tx, worker_id, assignment_id)
+        if assignment.status != AssignmentStatus.ACCEPTED:
+            raise WorkError("You have already submitted this HIT, so it cannot be returned.")
+        assignments.vacate(tx, assignment, "AssignmentReturned")
+
+
+def _accept(tx: Transaction, worker: Worker, hit: Hit) -> Accepted:
+    wanted = {"hit_id": hit.id, "worker_id": worker.id}
+    slots = {slot.worker_id: slot for slot in tx.session.scalars(_OWN_OR_VACANT, wanted)}
+    if own := slots.get(worker.id):
+        if own.status != AssignmentStatus.ACCEPTED:
+            raise WorkError("You have already done this HIT.")
+        return _accepted(hit, own)
+    _require_access(tx, worker, hit, Access.ACCEPT)
+    held = tx.session.connection().execute(_COUNT_IN_PROGRESS, {"worker_id": worker.id}).scalar_one()
+    if held >= tx.settings.max_accepted:
+        raise WorkError(f"You hold {held} HITs, which is the limit. Submit or return one first.")
+    return _accepted(hit, assignments.occupy(tx, hit, worker.id, slots.get(None)))
+
+
+def _require_access(tx: Transaction, worker: Worker, hit: Hit, needed: Access) -> None:
+    access = queue.access_to(tx, worker, hit.type) if hit.on_offer else Access.NONE
+    if access < needed:
+        raise WorkError(_GONE if access == Access.NONE else _UNQUALIFIED)
+
+
+def _worker(tx: Transaction, worker_id: str) -> Worker:
+    worker = tx.find(Worker, id=worker_id)
+    if worker is None:
+        raise WorkError("This market has no such worker.")
+    return worker
+
+
+def _hit(tx: Transaction, hit_id: str) -> Hit:
+    hit = tx.session.scalar(_HIT, {"id": hit_id}) if hit_id.isalnum() else None
+    if hit is None:
+        raise WorkError(_GONE)
+    return hit
+
+
+def _own_assignment(tx: Transaction, worker_id: str, assignment_id: str) -> Assignment:
+    wanted = {"id": assignment_id, "worker_id": worker_id}
+    assignment = tx.session.scalar(_OWN, wanted) if assignment_id.isalnum() else None
+    if assignment is None:
+        raise WorkError("You do not hold this HIT. Its time may have run out, or it was returned.")
+    return assignment
+
+
+def _posting(hit: Hit) -> Posting:
+    kind = hit.type
+    return Posting(
+        hit.id, kind.job_id, kind.title, kind.reward_cents, kind.duration_seconds, hit.question.xml
+    )
+
+
+def _accepted(hit: Hit, assignment: Assignment) -> Accepted:
+    return Accepted(**vars(_posting(hit)), assignment_id=assignment.id, deadline=assignment.deadline)

@@ -1,0 +1,225 @@
+"""A guest's pages: consent, the work, and the way back to the platform that sent them."""
+
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, HTTPException, Request, Response
+
+from orchestrator.market.core import work
+from orchestrator.market.core.market import Market
+from orchestrator.market.recruiting import guests, links
+from orchestrator.market.recruiting.prolific import arrivals
+from orchestrator.market.recruiting.prolific.remote.client import Prolific, ProlificError
+from orchestrator.market.recruiting.prolific.remote.settings import StudySettings
+from orchestrator.market.recruiting.schema import Link, Study
+from orchestrator.market.site import auth, logins, web
+from orchestrator.market.site.auth import Visit
+from orchestrator.market.site.frames import frame_for
+from orchestrator.market.site.rendering import redirect, render
+from orchestrator.market.site.schema import Login
+from orchestrator.market.site.web import Form, TheMarket
+from orchestrator.money import in_currency
+
+_TRY_AGAIN = "We cannot check your place with Prolific just now. Please reload this page in a minute."
+_SIGNED_OUT = (
+    "This page opens only in the browser in which the work was begun, until you sign out or shortly after "
+    "you finish. If you have lost your code, whoever sent you the link can look it up."
+)
+
+Door = TypeVar("Door", Link, Study)
+
+router = web.router()
+
+
+def _guest(request: Request, market: TheMarket) -> Visit:
+    visit = auth.visit_or_none(request, market, request.url.path)
+    if visit is None:
+        raise HTTPException(401, _SIGNED_OUT)
+    return visit
+
+
+AtHome = Annotated[Visit, Depends(_guest)]
+
+
+@router.get("/enter/{link_id:id}")
+def link_consent(request: Request, market: TheMarket, link_id: str) -> Response:
+    link = _door(market, Link, link_id)
+    given = {name.casefold(): value for name, value in request.query_params.items()}
+    participant = links.participant_id(given.get(link.id_parameter.casefold(), ""))
+    if home := _own_entry(request, market, link, participant):
+        return redirect(home)
+    if participant:
+        with market.read() as tx:
+            links.require_admissible(tx, link, links.find_entrant(tx, link, participant))
+    return render(request, "recruiting/link.html", link=link, participant=participant)
+
+
+@router.post("/enter/{link_id:id}")
+def link_entry(request: Request, market: TheMarket, link_id: str, form: Form) -> Response:
+    link = _door(market, Link, link_id)
+    participant = links.participant_id(form.get("participant", ""))
+    if participant is None:
+        raise HTTPException(
+            400, "An id has up to 100 letters, digits, spaces and simple signs. Go back and check it."
+        )
+    if home := _own_entry(request, market, link, participant):
+        return redirect(home)
+    return _signed_in(request, market, *links.enter(market, link.id, participant))
+
+
+@router.get("/enter/{link_id:id}/{worker_id:id}")
+def link_work(request: Request, market: TheMarket, visit: AtHome) -> Response:
+    link, progress = links.go_on(market, visit.worker.id)
+    if progress.held:
+        return _task(request, market, visit, progress.held, f"{progress.done + 1} of {link.hits_each}")
+    if progress.code:
+        logins.end_within(market, visit.login, links.CODE_SECONDS)
+        return render(
+            request,
+            "recruiting/finished.html",
+            code=progress.code,
+            back=progress.redirect,
+            too_late=not progress.done,
+            lasts=links.CODE_SECONDS,
+        )
+    return render(request, "recruiting/no_work.html", prolific=False)
+
+
+@router.get("/prolific/{study_id:id}")
+def study_consent(request: Request, market: TheMarket, study_id: str) -> Response:
+    study = _door(market, Study, study_id)
+    if home := _own_submission(request, market, study):
+        return redirect(home)
+    _verify(request, market, study)
+    settings = StudySettings.model_validate(study.settings)
+    return render(request, "recruiting/study.html", study=study, settings=settings)
+
+
+@router.post("/prolific/{study_id:id}")
+def study_entry(request: Request, market: TheMarket, study_id: str) -> Response:
+    study = _door(market, Study, study_id)
+    if home := _own_submission(request, market, study):
+        return redirect(home)
+    submission_id = _verify(request, market, study)
+    token = arrivals.enter(market, submission_id)
+    return _signed_in(request, market, arrivals.home(study, submission_id), token)
+
+
+@router.get("/prolific/{study_id:id}/{submission_id:id}")
+def study_work(request: Request, market: TheMarket, visit: AtHome, submission_id: str) -> Response:
+    progress = arrivals.go_on(market, _prolific(request), submission_id)
+    study = progress.study
+    if progress.held:
+        return _task(request, market, visit, progress.held, in_currency(study.reward_cents, study.currency))
+    if progress.finished:
+        back = f"{market.settings.prolific.app}/submissions/complete?cc={study.code}"
+        return render(request, "recruiting/finished.html", code=study.code, back=back)
+    return render(request, "recruiting/no_work.html", prolific=True)
+
+
+@router.post("/guest/{login_id:id}/sign-out")
+def sign_out(request: Request, market: TheMarket, login_id: str, form: Form) -> Response:
+    """An id alone never opens an entry again, so someone who has not finished gets a link that does."""
+    here = auth.guests(request, market)
+    visit = next((each for each in here.values() if each.login.id == login_id), None)
+    way_back = None
+    if visit and "finished" in form:
+        logins.end(market, visit.login)
+    elif visit:
+        way_back = web.public_link(request, f"{guests.WAY_BACK}/{_renewed(market, visit.login)}")
+    response = render(request, "recruiting/signed_out.html", way_back=way_back)
+    auth.write_guests(request, response, [token for token, each in here.items() if each is not visit])
+    return response
+
+
+@router.get(guests.WAY_BACK + "/{token:id}")
+def welcome_back(request: Request, market: TheMarket, token: str) -> Response:
+    """Only a button, because mail scanners open links too."""
+    worker = _left(request, market, token).worker
+    return render(request, "recruiting/come_back.html", name=worker and worker.name)
+
+
+@router.post(guests.WAY_BACK + "/{token:id}")
+def come_back(request: Request, market: TheMarket, token: str) -> Response:
+    login = _left(request, market, token)
+    return _signed_in(request, market, str(login.home), _renewed(market, login))
+
+
+def apologise(request: Request, refusal: Exception) -> Response:
+    return render(request, "message.html", status=409, bare=True, heading="We are sorry", text=str(refusal))
+
+
+def _door(market: Market, table: type[Door], door_id: str) -> Door:
+    with market.read() as tx:
+        door = tx.session.get(table, door_id)
+    if door is None:
+        raise HTTPException(404, "This link is not valid. Check that all of it was copied.")
+    return door
+
+
+def _own_entry(request: Request, market: Market, link: Link, participant: str | None) -> str | None:
+    """The next person may be at the same computer, so it takes an id, and one that has no code yet."""
+    if participant is None:
+        return None
+    with market.read() as tx:
+        entrant = links.find_entrant(tx, link, participant)
+    if entrant is None or entrant.code:
+        return None
+    return links.home(entrant) if auth.visit_or_none(request, market, links.home(entrant)) else None
+
+
+def _own_submission(request: Request, market: Market, study: Study) -> str | None:
+    home = arrivals.home(study, request.query_params.get("SESSION_ID", ""))
+    return home if auth.visit_or_none(request, market, home) else None
+
+
+def _verify(request: Request, market: Market, study: Study) -> str:
+    """Wrong links are rationed, since each costs a call to Prolific."""
+    participant, submission_id = (
+        request.query_params.get(name, "") for name in ("PROLIFIC_PID", "SESSION_ID")
+    )
+    prolific = _prolific(request)
+    if prolific is None:
+        raise HTTPException(503, _TRY_AGAIN)
+    auth.require_tries_left(market, request)
+    try:
+        arrivals.verify(market, prolific, study, participant, submission_id)
+    except arrivals.Stranger as error:
+        auth.record_wrong_link(market, request)
+        raise HTTPException(403, str(error)) from error
+    except ProlificError as error:
+        raise HTTPException(503, _TRY_AGAIN) from error
+    return submission_id
+
+
+def _prolific(request: Request) -> Prolific | None:
+    prolific: Prolific | None = request.app.state.prolific
+    return prolific
+
+
+def _left(request: Request, market: Market, token: str) -> Login:
+    auth.require_tries_left(market, request)
+    login = logins.find(market, token)
+    if login is None or login.home is None:
+        auth.record_wrong_link(market, request)
+        raise HTTPException(404, "This link is used up, or not all of it was copied.")
+    return login
+
+
+def _renewed(market: Market, login: Login) -> str:
+    """A new token for the same page. The old one ends."""
+    assert login.worker_id is not None and login.home is not None
+    with market.write() as tx:
+        return guests.sign_in(tx, login.worker_id, login.home)
+
+
+def _signed_in(request: Request, market: Market, home: str, token: str) -> Response:
+    response = redirect(home)
+    auth.write_guests(request, response, [token, *auth.guests(request, market)])
+    return response
+
+
+def _task(request: Request, market: Market, visit: Visit, held: work.Accepted, caption: str) -> Response:
+    frame, left = frame_for(request, visit, held), held.deadline - market.clock()
+    return render(
+        request, "recruiting/task.html", caption=caption, posting=held, frame=frame, seconds_left=left
+    )

@@ -1,0 +1,107 @@
+"""Keeping our copy of Prolific's submissions up to date, and the assignments in step with it."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from sqlalchemy import func, select
+
+from orchestrator.market.core.base.schema import Assignment, AssignmentStatus
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
+from orchestrator.market.core.rules import assignments
+from orchestrator.market.recruiting.prolific.books import alerts
+from orchestrator.market.recruiting.prolific.remote.client import RemoteSubmission
+from orchestrator.market.recruiting.schema import DROPPED, LIVE, Status, Study, Submission
+
+PASSING = ("PROCESSING", "UNKNOWN")
+"""Statuses that say nothing, and so never replace one that does."""
+UNDER_WAY = Submission.status.in_((*LIVE, *PASSING))
+
+
+def refresh(market: Market, study: Study, pages: Iterable[list[RemoteSubmission]], *, sweep: bool) -> None:
+    """Read from the newest back to the last that is under way or, in a `sweep`, to the very first."""
+    with market.read() as tx:
+        under_way = select(Submission.id).where(Submission.study_id == study.id, UNDER_WAY)
+        unseen = set(tx.session.scalars(under_way))
+    for page in pages:
+        unseen -= {each.id for each in page}
+        with market.write() as tx:
+            reached_known = not page or tx.session.get(Submission, page[-1].id) is not None
+            record(tx, study, page)
+        if reached_known and not unseen and not sweep:
+            return
+    if unseen:
+        _forget(market, unseen)
+
+
+def record(tx: Transaction, study: Study, remotes: Sequence[RemoteSubmission]) -> None:
+    stored = select(Submission).where(Submission.id.in_([each.id for each in remotes]))
+    known = {each.id: each for each in tx.session.scalars(stored)}
+    for remote in remotes:
+        submission = known.get(remote.id)
+        if submission is None:
+            submission = known[remote.id] = Submission(
+                id=remote.id, study_id=study.id, prolific_id=remote.participant, status=remote.status
+            )
+            tx.session.add(submission)
+        submission.seconds = remote.seconds or submission.seconds
+        if remote.status not in (submission.status, *PASSING):
+            _move(tx, study, submission, remote.status)
+    _withdraw_returned(tx, study)
+
+
+def count_dropouts(tx: Transaction, study: Study) -> int:
+    dropped = select(func.count()).where(Submission.study_id == study.id, Submission.status.in_(DROPPED))
+    return tx.session.scalars(dropped).one()
+
+
+def count_expected(tx: Transaction, study: Study) -> tuple[int, int]:
+    """Of those who hold a place: how many have yet to take a HIT, and how many are working on one."""
+    statuses = tx.session.scalars(
+        select(Assignment.status)
+        .select_from(Submission)
+        .outerjoin(Assignment)
+        .where(Submission.study_id == study.id, UNDER_WAY)
+    ).all()
+    coming = sum(status in (None, AssignmentStatus.VACANT) for status in statuses)
+    return coming, statuses.count(AssignmentStatus.ACCEPTED)
+
+
+def _move(tx: Transaction, study: Study, submission: Submission, status: str) -> None:
+    """The work of someone who has left goes back on offer."""
+    submission.status, submission.refusal = status, None
+    held = submission.assignment
+    if status in DROPPED and held and held.status == AssignmentStatus.ACCEPTED:
+        assignments.vacate(
+            tx, held, "AssignmentReturned" if status == Status.RETURNED else "AssignmentAbandoned"
+        )
+    alerts.clear(tx, study, f"review {submission.id}")
+
+
+def _withdraw_returned(tx: Transaction, study: Study) -> None:
+    """To return a submission is to withdraw from the study, even after the work was handed in."""
+    returned = (
+        select(Submission, Assignment)
+        .join(Assignment)
+        .where(
+            Submission.study_id == study.id,
+            Submission.status == Status.RETURNED,
+            Assignment.answer != assignments.ERASED,
+        )
+    )
+    for submission, assignment in tx.session.execute(returned).all():
+        if assignment.read_at is not None:
+            text = (
+                f"Participant {submission.prolific_id} withdrew by returning submission {submission.id}, and "
+                f"is not to be paid. {study.requester.name} had already fetched the answers, so they must "
+                f"drop assignment {assignment.id} (worker {assignment.worker_id}) from their results."
+            )
+            alerts.tell(tx, study, f"withdrawn {submission.id}", text)
+        assignments.withdraw(tx, assignment)
+
+
+def _forget(market: Market, ids: Collection[str]) -> None:
+    """A reservation that lapses may leave no trace. For someone who has come, absence may be only lag."""
+    with market.write() as tx:
+        absent = select(Submission).where(Submission.id.in_(ids), Submission.worker_id.is_(None))
+        for submission in tx.session.scalars(absent):
+            submission.status = Status.GONE

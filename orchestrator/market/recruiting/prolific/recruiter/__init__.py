@@ -1,0 +1,1 @@
+"""The background loop that keeps each study on Prolific in line with the market, and pays."""

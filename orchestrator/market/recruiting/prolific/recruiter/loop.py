@@ -1,0 +1,142 @@
+"""The recruiter: it reads each study, steers it and pays for it, from stored state alone."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+
+from sqlalchemy import select
+
+from orchestrator.errors import InputError
+from orchestrator.market.core.background import in_background
+from orchestrator.market.core.market import Market
+from orchestrator.market.recruiting.prolific.books import alerts, debts, exposure, submissions
+from orchestrator.market.recruiting.prolific.recruiter import approvals, bonuses, groups, planning, steering
+from orchestrator.market.recruiting.prolific.recruiter.shutdown import pause_studies
+from orchestrator.market.recruiting.prolific.recruiter.turn import Superseded, Turn
+from orchestrator.market.recruiting.prolific.remote.client import (
+    Prolific,
+    ProlificError,
+    Throttled,
+    Unavailable,
+    token_from_environment,
+)
+from orchestrator.market.recruiting.schema import QUIET, Study, Wish
+
+SWEEP_SECONDS = 600
+"""How often every submission is read, to notice what the operator or a latecomer did to an old one."""
+
+_LONGEST_WAIT_SECONDS = 300
+_LONGEST_RETRY_AFTER_SECONDS = 3600
+_IDLE_SECONDS = 1
+
+log = logging.getLogger(__name__)
+
+
+def tend_studies(market: Market, prolific: Prolific) -> None:
+    """Take a turn at each study that is due, and that no other process has taken."""
+    with market.read() as tx:
+        due = tx.session.scalars(select(Study.id).where(Study.due_at <= tx.now).order_by(Study.due_at)).all()
+    for study_id in due:
+        if turn := Turn.claim(market, prolific, study_id):
+            with suppress(Superseded):
+                _take(turn)
+
+
+@contextmanager
+def recruiting(market: Market) -> Iterator[Prolific | None]:
+    """Tend the studies in the background until the block ends. With no token, yields None and does not."""
+    try:
+        token = token_from_environment()
+    except InputError as error:
+        with market.read() as tx:
+            if tx.session.scalar(select(Study.id).where(Study.wish != Wish.STOPPED).limit(1)):
+                log.warning("nobody can be recruited or paid. %s", error)
+        yield None
+        return
+    with closing(Prolific(market.settings.prolific.api, token)) as prolific:
+        try:
+            with in_background(partial(_run, market, prolific)):
+                yield prolific
+        finally:
+            pause_studies(market, prolific)
+
+
+def _run(market: Market, prolific: Prolific, stop: threading.Event) -> None:
+    while not stop.wait(min(_IDLE_SECONDS, market.settings.prolific.poll_seconds)):
+        try:
+            tend_studies(market, prolific)
+        except Exception:  # people are waiting to be paid, so nothing may end this thread
+            log.exception("the recruiter failed, and will try again")
+
+
+def _take(turn: Turn) -> None:
+    throttled = None
+    try:
+        if turn.study.remote_id is None and turn.study.wish != Wish.STOPPED:
+            steering.create_draft(turn)
+        if turn.study.remote_id is not None:
+            _tend(turn)
+    except ProlificError as error:
+        turn.problems.append(f"{error}.")
+        throttled = error if isinstance(error, Throttled) else None
+    _finish(turn, throttled)
+
+
+def _tend(turn: Turn) -> None:
+    market, began_at = turn.market, turn.market.clock()
+    with market.read() as tx:
+        dropouts = submissions.count_dropouts(tx, turn.study)
+    remote = turn.prolific.study(turn.remote_id)
+    sweep = _needs_sweep(turn, remote.status)
+    try:
+        submissions.refresh(market, turn.study, turn.submission_pages(), sweep=sweep)
+    except Unavailable:
+        raise
+    except ProlificError:  # without knowing who has come, nobody more can be promised work
+        steering.hold_back(turn, remote)
+        raise
+    with turn.write() as (tx, study):
+        plan = planning.plan(tx, study, remote, turn.settings.step, dropouts)
+        study.swept_at = began_at if sweep else study.swept_at
+    if not plan.room:
+        with turn.trying("pause the study"):
+            steering.hold_back(turn, remote)
+    with turn.trying("recruit"):
+        groups.sync(turn, plan)
+        if plan.room:
+            steering.admit(turn, remote, plan)
+    approvals.approve(turn, retry_refused=sweep)
+    bonuses.send(turn)
+    bonuses.confirm(turn, overdue_too=sweep)
+
+
+def _needs_sweep(turn: Turn, status: str) -> bool:
+    """At once when the study has halted, to learn why. No longer once it is over and nothing is owed."""
+    study = turn.study
+    if status not in ("ACTIVE", study.remote_status):
+        return True
+    with turn.market.read() as tx:
+        over = study.wish == Wish.STOPPED and status == "COMPLETED" and not debts.owed(tx, study)
+        return not over and tx.now >= study.swept_at + SWEEP_SECONDS
+
+
+def _finish(turn: Turn, throttled: Throttled | None) -> None:
+    """Back off while calls fail, but leave a live study waiting only when Prolific asks for fewer calls.
+
+    One failure is nothing to tell anyone; the next turn usually mends it.
+    """
+    asked_wait = min(throttled.retry_seconds, _LONGEST_RETRY_AFTER_SECONDS) if throttled else 0
+    with turn.write() as (tx, study):
+        study.failures = study.failures + 1 if turn.problems else 0
+        if study.failures > 1:
+            alerts.tell(tx, study, "calls", f"{turn.problems[0]} The market keeps trying.")
+        elif not study.failures:
+            alerts.clear(tx, study, "calls")
+        wait = turn.market.settings.prolific.poll_seconds
+        if exposure.is_over(study) and not study.failures and not any(submissions.count_expected(tx, study)):
+            wait = _LONGEST_WAIT_SECONDS
+        elif throttled or (study.failures and study.remote_status in (None, *QUIET)):
+            wait = min(wait * 2 ** min(study.failures - 1, 10), _LONGEST_WAIT_SECONDS)
+        study.holder, study.due_at = None, tx.now + max(wait, asked_wait)

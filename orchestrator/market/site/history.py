@@ -1,0 +1,66 @@
+"""A worker's own record: messages, bonuses, payouts, and the HITs that they submitted or passed over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import joinedload
+
+from orchestrator.market.core.base.schema import Assignment, Entry, EntryKind, Hit, HitType, Notice, Requester
+from orchestrator.market.core.market import Market
+from orchestrator.market.site.schema import Pass
+
+LATEST = 100
+_NEW_SECONDS = 7 * 86_400
+
+_REMEMBERED = 200
+
+
+@dataclass(frozen=True)
+class Statement:
+    """The `LATEST` of each kind, newest first."""
+
+    notices: Sequence[Notice]
+    bonuses: Sequence[tuple[Entry, str]]
+    """Each with its requester's name."""
+    payouts: Sequence[Entry]
+    assignments: Sequence[Assignment]
+
+
+def statement(market: Market, worker_id: str) -> Statement:
+    notices = select(Notice).where(Notice.worker_id == worker_id).order_by(Notice.id.desc())
+    entries = select(Entry).where(Entry.worker_id == worker_id).order_by(Entry.id.desc())
+    bonuses = entries.where(Entry.kind == EntryKind.BONUS).join(Requester).add_columns(Requester.name)
+    submitted = (
+        select(Assignment)
+        .options(joinedload(Assignment.hit).joinedload(Hit.type).joinedload(HitType.requester))
+        .where(Assignment.worker_id == worker_id, Assignment.submitted_at.is_not(None))
+        .order_by(Assignment.submitted_at.desc())
+    )
+    with market.read() as tx:
+        return Statement(
+            notices=tx.session.scalars(notices.limit(LATEST)).all(),
+            bonuses=[(entry, name) for entry, name in tx.session.execute(bonuses.limit(LATEST))],
+            payouts=tx.session.scalars(entries.where(Entry.kind == EntryKind.PAYOUT).limit(LATEST)).all(),
+            assignments=tx.session.scalars(submitted.limit(LATEST)).all(),
+        )
+
+
+def count_new_notices(market: Market, worker_id: str) -> int:
+    with market.read() as tx:
+        new = select(func.count()).where(Notice.worker_id == worker_id, Notice.at > tx.now - _NEW_SECONDS)
+        return tx.session.scalars(new).one()
+
+
+def pass_over(market: Market, worker_id: str, hit_id: str) -> None:
+    """Remember a HIT that was skipped or returned, so that "next" does not hand it straight back."""
+    own = Pass.worker_id == worker_id
+    latest = select(Pass.id).where(own).order_by(Pass.id.desc()).limit(_REMEMBERED - 1)
+    with market.write() as tx:
+        tx.session.execute(delete(Pass).where(own, Pass.id.not_in(latest)))
+        tx.session.add(Pass(worker_id=worker_id, hit_id=hit_id))
+
+
+def passed_over(market: Market, worker_id: str) -> list[str]:
+    with market.database.read() as session:
+        return list(session.scalars(select(Pass.hit_id).where(Pass.worker_id == worker_id)))

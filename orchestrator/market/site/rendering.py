@@ -1,0 +1,88 @@
+"""Rendering the site's pages, with the headers that keep other pages out of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from math import ceil
+from typing import Generic, TypeVar
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from markupsafe import Markup
+
+from orchestrator.money import format_cents, in_currency
+from orchestrator.templating import html_templates
+
+ROWS_PER_PAGE = 100
+
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
+_POLICY = (
+    "default-src 'self'; frame-src 'self' https: http:; object-src 'none'; base-uri 'none'; "
+    "frame-ancestors {ancestors}"
+)
+
+Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class Paged(Generic[Row]):
+    rows: Sequence[Row]
+    number: int
+    pages: int
+
+
+def paged(request: Request, rows: Sequence[Row]) -> Paged[Row]:
+    """The part of a long table that `?page=` asks for."""
+    pages = max(ceil(len(rows) / ROWS_PER_PAGE), 1)
+    asked = request.query_params.get("page", "")[:9]
+    number = min(max(int(asked), 1), pages) if asked.isdecimal() else 1
+    return Paged(rows[(number - 1) * ROWS_PER_PAGE : number * ROWS_PER_PAGE], number, pages)
+
+
+def render(
+    request: Request, template: str, *, status: int = 200, framed: bool = False, **values: object
+) -> HTMLResponse:
+    """No page can be put in a frame, unless it is `framed`: then the market's own pages can."""
+    market, operator = request.app.state.market, getattr(request.state, "operator", None)
+    html = TEMPLATES.get_template(template).render(
+        values,
+        request=request,
+        currency=market.settings.fees.currency,
+        visit=getattr(request.state, "visit", None),
+        operator=operator,
+        waiting_tasks=request.app.state.count_waiting(market) if operator and status < 500 else 0,
+    )
+    policy = _POLICY.format(ancestors="'self'" if framed else "'none'")
+    return HTMLResponse(html, status, {**HEADERS, "Content-Security-Policy": policy})
+
+
+def redirect(path: str) -> RedirectResponse:
+    return RedirectResponse(path, 303, HEADERS)
+
+
+def _moment(seconds: float) -> Markup:
+    """In UTC, until the browser's script puts it in the reader's own time."""
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return Markup(f'<time datetime="{moment:%Y-%m-%dT%H:%M:%SZ}">{moment:%Y-%m-%d %H:%M} UTC</time>')
+
+
+def _duration(seconds: float) -> str:
+    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * size or seconds == size:
+            return _counted(int(seconds // size), unit)
+    return _counted(int(seconds), "second")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+TEMPLATES = html_templates("orchestrator.market.site")
+TEMPLATES.filters.update(
+    in_currency=in_currency,
+    amount=format_cents,
+    moment=_moment,
+    duration=_duration,
+    counted=_counted,
+    thousands="{:,}".format,
+)
