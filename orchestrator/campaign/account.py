@@ -1,29 +1,78 @@
-"""Making sure that the marketplace and account are the ones that this campaign's HITs are in."""
+"""Each tick begins by making sure that the marketplace is as this store left it."""
+
+from contextlib import suppress
 
 from sqlmodel import col, select
 
+from orchestrator.campaign import log
 from orchestrator.campaign.context import Context
-from orchestrator.campaign.observe import current_view
-from orchestrator.campaign.tables import Hit, Stage
-from orchestrator.campaign.watermark import check_mark
+from orchestrator.campaign.lifecycle import tend
+from orchestrator.campaign.losses import examine
+from orchestrator.campaign.mark import Mark
+from orchestrator.campaign.observe import Survey, current_view
+from orchestrator.campaign.restored import WentBack, forget_setup, put_right
+from orchestrator.campaign.tables import Hit, Stage, State
+from orchestrator.campaign.watermark import Overtaken, own_mark, read_mark, refuse_old_copy, write_mark
 from orchestrator.errors import InputError
-from orchestrator.mturk.protocol import Missing, Refused
+from orchestrator.mturk.protocol import Missing, Refused, Unavailable
 
 
 def check_account(context: Context) -> None:
-    """Anywhere else its HITs would seem to have vanished. New keys to the same account pass."""
-    if context.account_checked:
+    """Refuses another account and an old copy of the store, and notices a restored marketplace."""
+    context.mark = None
+    campaign = context.campaign()
+    if not campaign.exclusion_id:
         return
-    qualification = context.campaign().exclusion_id
-    if qualification and not _owns(context, qualification):
-        raise InputError(
-            f"{context.settings.path}: account: the keys used at {context.settings.marketplace.endpoint}"
-            f" do not own this campaign's qualification {qualification}."
-            " Use the account, and the market data, that the campaign began with."
-        )
-    if qualification:
-        check_mark(context, qualification)
-    context.account_checked = True
+    stopping = campaign.state == State.STOPPING
+    found = _find_mark(context, campaign.exclusion_id)
+    try:
+        refuse_old_copy(context, found or Mark())
+    except Overtaken:
+        if stopping:  # which buys nothing, so an old copy may still withdraw and pay the HITs that it knows
+            return
+        raise
+    if _catch_up(context, campaign.exclusion_id, found):
+        with suppress(Unavailable):  # at once, or workers would do the lost work a second time
+            tend(context, Survey())
+        if not stopping:
+            raise WentBack(context)
+        log.warn("notice", message=str(WentBack(context)))
+    if campaign.owed_cents and campaign.state == State.PAUSED:
+        context.notice = "A restored marketplace has lost wages. `crowdtally export` lists them in owed.csv."
+
+
+def _catch_up(context: Context, qualification: str, found: Mark | None) -> bool:
+    """Bring the mark level with the store, and say whether the marketplace had lost anything."""
+    mark = found or Mark()
+    own = own_mark(context, mark)
+    restored = mark.trails(own) and put_right(context, examine(context, mark, own), mark)
+    if found is None:
+        with context.books() as books:
+            books.campaign.exclusion_id = None
+            forget_setup(books.session)
+    elif own == found:
+        context.mark = found
+    elif not restored:  # or the next tick writes it, so that no failure keeps the news from the user
+        write_mark(context, qualification, own_mark(context, found))
+    return restored
+
+
+def _find_mark(context: Context, qualification: str) -> Mark | None:
+    """None if the marketplace is from before the campaign began. Only the user can tell that it is."""
+    if context.account_checked or _owns(context, qualification):
+        with suppress(Missing):
+            found = read_mark(context, qualification)
+            context.account_checked = True
+            return found
+    if context.market_restored:
+        return None
+    path = context.settings.path
+    raise InputError(
+        f"{path}: account: the keys used at {context.settings.marketplace.endpoint} do not own this"
+        f" campaign's qualification {qualification}. Use the account, and the market data, that the campaign"
+        " began with. If the market was restored from a backup older than the campaign,"
+        f" `crowdtally run {path} --market-restored` lists the wages that it lost and lets you go on."
+    )
 
 
 def _owns(context: Context, qualification: str) -> bool:

@@ -18,6 +18,7 @@ from orchestrator.campaign.pay import pay
 from orchestrator.campaign.posting import prepare_hit
 from orchestrator.campaign.refusals import Refusal, Removed, handle_refusals
 from orchestrator.campaign.tables import Hit, Intent, Outcome, State
+from orchestrator.campaign.turns import take_turn
 from orchestrator.mturk.protocol import (
     LAG_SECONDS,
     TOKEN_SECONDS,
@@ -47,7 +48,8 @@ def _pursue_all(context: Context, survey: Survey) -> None:
     with context.database.read() as session:
         query = select(Intent, Hit).join(Hit).where(intents.UNFINISHED).order_by(col(Intent.id))
         unfinished = session.exec(query).all()
-    purchases = _Purchases(context, survey.listed_at, FeeCheck(context))
+    has_turn = bool(unfinished) and context.campaign().state == State.RUNNING and take_turn(context)
+    purchases = _Purchases(context, survey.listed_at, FeeCheck(context), has_turn)
     context.each("post or extend a HIT", unfinished, lambda pair: purchases.pursue(*pair))
     if purchases.refusals:
         handle_refusals(context, purchases.refusals)
@@ -58,6 +60,7 @@ class _Purchases:
     context: Context
     listed_at: float | None
     fees: FeeCheck
+    has_turn: bool
     out_of_funds: bool = False
     refusals: list[Refusal] = field(default_factory=list)
 
@@ -82,7 +85,9 @@ class _Purchases:
         if self.out_of_funds:
             return False
         state = self.context.campaign().state
-        return state == State.RUNNING or (state, intent.outcome) == (State.STOPPING, Outcome.UNKNOWN)
+        if state == State.RUNNING:
+            return self.has_turn
+        return (state, intent.outcome) == (State.STOPPING, Outcome.UNKNOWN)
 
     def _absent(self, intent: Intent, hit: Hit) -> bool:
         """We looked, by `MaxAssignments` or by annotation, late enough for any effect to show."""

@@ -34,7 +34,7 @@ def store_submission(
         remote_id=submission.id,
         hit_id=hit.id,
         worker_id=worker.id,
-        raw=submission.answer.replace("\0", "\ufffd"),  # PostgreSQL's text cannot hold a NUL
+        raw=storable(submission.answer),
         accepted_at=submission.accepted_at,
         submitted_at=submission.submitted_at,
         repeats=len(repeated),
@@ -49,6 +49,11 @@ def store_submission(
     ]
     if rows:
         session.execute(insert(Answer), rows)
+
+
+def storable(text: str) -> str:
+    """PostgreSQL's text cannot hold a NUL."""
+    return text.replace("\0", "\ufffd")
 
 
 def import_answers(

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from threading import Event
 from typing import TypeVar
 
 from orchestrator.campaign import log
 from orchestrator.campaign.catalog import Catalog
+from orchestrator.campaign.fingerprint import Fingerprint, fingerprint_of
 from orchestrator.campaign.ledger import Ledger
+from orchestrator.campaign.mark import Mark
 from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.situation import Records
 from orchestrator.campaign.store import campaign_row, locked_campaign
@@ -60,8 +63,12 @@ class Context:
     """Cleared by an outage, since what comes back at the same address may be another market."""
     fees_proven: set[str] = field(default_factory=set)
     """Kinds of purchase that last cost what was declared. One dear one then may be another's spending."""
-    marked: int = 0
-    """The count of purchases that the marketplace has; see `watermark`."""
+    mark: Mark | None = None
+    """What the marketplace has on record, once this tick has found it to be this store's; see `watermark`."""
+    start_over: bool = False
+    """The user means to buy again what this account has bought from another store."""
+    market_restored: bool = False
+    """The user says that the marketplace is a backup from before the campaign began."""
     notice: str = ""
     """What this tick has found that the user should act on."""
 
@@ -76,6 +83,14 @@ class Context:
     @property
     def marketplace(self) -> Marketplace:
         return self.services.marketplace
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return fingerprint_of(self.records)
+
+    def leave_if_asked(self) -> None:
+        if self.leaving.is_set():
+            raise Interrupted
 
     def campaign(self) -> Campaign:
         with self.database.read() as session:
@@ -95,8 +110,7 @@ class Context:
         """
         well = True
         for thing in things:
-            if self.leaving.is_set():
-                raise Interrupted
+            self.leave_if_asked()
             try:
                 step(thing)
             except (Refused, Unavailable) as error:

@@ -57,11 +57,13 @@ class Daemon:
         self.context = context
         self._lock = lock
         self._failures = 0
-        self._resume_at = 0.0
+        self._failed_at = self._resume_at = 0.0
 
     def step(self) -> State | None:
         """One tick. None if it failed, or if the wait after a failure is not over."""
-        if self.context.clock() < self._resume_at:
+        if (
+            self._failed_at <= self.context.clock() < self._resume_at
+        ):  # a clock that is set back ends the wait
             return None
         try:
             if not self._lock.acquire():
@@ -75,7 +77,7 @@ class Daemon:
             return None
         if self._failures:
             log.event("recovered", failed_ticks=self._failures)
-        self._failures = 0
+        self._failures, self._resume_at = 0, 0.0
         return state
 
     def run(
@@ -106,11 +108,15 @@ class Daemon:
             timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": None}
         )
         seconds = self.context.settings.marketplace.poll_seconds
-        scheduler.add_job(job, "interval", seconds=seconds, next_run_time=datetime.now(UTC), max_instances=1)
+        timer = scheduler.add_job(
+            job, "interval", seconds=seconds, next_run_time=datetime.now(UTC), max_instances=1
+        )
         with _leave_on_signal(leaving) as signals:
             scheduler.start()
             while not leaving.is_set():
                 time.sleep(0.05)  # a signal handler must not set an event that its own thread is waiting on
+                if (timer.next_run_time - (now := datetime.now(UTC))).total_seconds() > seconds + 1:
+                    timer.modify(next_run_time=now)  # the scheduler goes by the clock, which was set back
             scheduler.shutdown()
         if signal.SIGINT in signals:
             raise KeyboardInterrupt
@@ -124,7 +130,8 @@ class Daemon:
         self._failures += 1
         doubled = context.settings.marketplace.poll_seconds * 2 ** min(self._failures - 1, _MOST_DOUBLINGS)
         wait = min(doubled, _LONGEST_BACKOFF_SECONDS)
-        self._resume_at = context.clock() + wait
+        self._failed_at = context.clock()
+        self._resume_at = self._failed_at + wait
         context.account_checked = False
         log.warn("backing_off", reason=notice, seconds=wait)
         with suppress(OperationalError), context.books() as books:

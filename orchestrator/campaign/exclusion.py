@@ -18,7 +18,7 @@ def exclusion_id(context: Context) -> str:
     """The qualification that spammers hold. Every HIT requires its absence from the start."""
     if stored := context.campaign().exclusion_id:
         return stored
-    created = context.marketplace.ensure_qualification(_name(context, "done"), NO_JUDGEMENT)
+    created = context.marketplace.ensure_qualification(qualification_name(context, "done"), NO_JUDGEMENT).id
     with context.books() as books:
         books.campaign.exclusion_id = created
     return created
@@ -46,8 +46,11 @@ def fence(context: Context, hit: Hit) -> str | None:
     """Give the HIT a qualification that is held by everyone who has answered one of its items."""
     if hit.fenced or not hit.barred:
         return hit.qualification_id
-    qualification = hit.qualification_id or context.marketplace.ensure_qualification(
-        _name(context, f"seen {hit.id}"), NO_JUDGEMENT
+    qualification = (
+        hit.qualification_id
+        or context.marketplace.ensure_qualification(
+            qualification_name(context, f"seen {hit.id}"), NO_JUDGEMENT
+        ).id
     )
     with context.database.write() as session:
         session.get_one(Hit, hit.id).qualification_id = qualification
@@ -61,7 +64,7 @@ def fence(context: Context, hit: Hit) -> str | None:
     return qualification
 
 
-def _name(context: Context, purpose: str) -> str:
+def qualification_name(context: Context, purpose: str) -> str:
     """Workers may see this name, so it must not hold the uid, which keeps item ids secret."""
     return f"crowdtally {slot_key(context.records.uid, '')} {purpose}"
 

@@ -11,6 +11,7 @@ from sqlalchemy import func
 from sqlmodel import Session, col, select
 
 from orchestrator.campaign.own_columns import with_types
+from orchestrator.campaign.restored import wages_owed
 from orchestrator.campaign.situation import Situation
 from orchestrator.campaign.status import audit_truth
 from orchestrator.campaign.tables import Assignment, Entry, Hit, Item, Worker
@@ -32,6 +33,8 @@ def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
             "assignments": _assignments(session),
             "ledger": _ledger(session),
         }
+        if owed := wages_owed(session):
+            tables["owed"] = _columns(("worker", "assignments", "owed_cents"), owed)
     if suffix != ".csv":
         own = with_types(records.settings.items, own)
         tables["answers"]["item"] = own["item"].take(records.evidence.rows[:, 0])

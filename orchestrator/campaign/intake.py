@@ -16,7 +16,7 @@ from orchestrator.campaign.catalog import Catalog
 from orchestrator.campaign.ledger import Ledger
 from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.store import has_posted, standing_of
-from orchestrator.campaign.tables import Answer, Campaign, Hit, Item, Row, Standing, State
+from orchestrator.campaign.tables import Answer, Campaign, Hit, Item, Row, Standing, State, Turn
 from orchestrator.errors import InputError
 from orchestrator.tables.formulas import unguard, was_stored_altered
 
@@ -50,11 +50,17 @@ def take_in(
         import_answers(session, settings, settings.answers, catalog.table)
 
 
+def new_uid() -> str:
+    return secrets.token_hex(6)
+
+
 def _start_afresh(
     session: Session, settings: Settings, page: Page, earlier: Campaign | None, uid: str | None
 ) -> Campaign:
+    if earlier and session.get(Turn, 1):  # the marketplace may know it by its uid and its turns
+        uid = uid or earlier.uid
     campaign = Campaign(
-        uid=uid or secrets.token_hex(6),
+        uid=uid or new_uid(),
         endpoint=settings.marketplace.endpoint,
         questions=_questions(settings),
         template=settings.task.template,
@@ -66,7 +72,8 @@ def _start_afresh(
     session.flush()
     session.expunge_all()
     for table in reversed(Row.metadata.sorted_tables):
-        session.execute(table.delete())
+        if table.name != Turn.__tablename__:
+            session.execute(table.delete())
     session.add(campaign)
     return campaign
 

@@ -4,15 +4,17 @@ Held plus spent never passes the budget. Each function adds one entry and update
 inside the transaction of `locked_campaign`.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
-from sqlmodel import Session
+from sqlalchemy import func
+from sqlmodel import Session, select
 
 from orchestrator.campaign.tables import Campaign, Entry, Hit
 
 
 def available_cents(campaign: Campaign) -> int:
-    return campaign.budget_cents - campaign.held_cents - campaign.spent_cents
+    return max(0, campaign.budget_cents - campaign.held_cents - campaign.spent_cents - campaign.owed_cents)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,26 @@ class Ledger:
     def hold(self, hit: Hit, assignments: int) -> None:
         cents = assignments * hit.assignment_cents
         self._enter("hold", hit, cents, held=cents)
+
+    def hold_again(self, hit: Hit, assignments: int, *, note: str) -> None:
+        """For places that a restored marketplace has brought back.
+
+        They exist even if the budget was lowered since. The next `run` then asks for it to be raised.
+        """
+        campaign = self.campaign
+        if cents := assignments * hit.assignment_cents:
+            campaign.budget_cents = max(
+                campaign.budget_cents, campaign.held_cents + campaign.spent_cents + cents
+            )
+            self._enter("hold", hit, cents, held=cents, note=note)
+
+    def places(self, hit: Hit) -> tuple[int, int]:
+        """How many of the HIT's places are held, and how many are spent."""
+        totals = select(Entry.kind, func.sum(Entry.cents)).where(Entry.hit_id == hit.id).group_by(Entry.kind)
+        places = Counter(
+            {kind: int(cents) // (hit.assignment_cents or 1) for kind, cents in self.session.exec(totals)}
+        )
+        return places["hold"] - places["spend"] - places["release"], places["spend"]
 
     def spend(self, hit: Hit, assignments: int, *, assignment_id: int | None = None, note: str = "") -> None:
         cents = assignments * hit.assignment_cents

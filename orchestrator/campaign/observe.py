@@ -130,6 +130,6 @@ def _hinted(context: Context) -> set[str] | None:
         return None
     due = (
         context.swept_at is None
-        or context.clock() - context.swept_at >= context.settings.marketplace.sweep_seconds
+        or not 0 <= context.clock() - context.swept_at < context.settings.marketplace.sweep_seconds
     )
     return None if due else named

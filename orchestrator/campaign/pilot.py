@@ -47,6 +47,7 @@ def collect_pilot(
     target_accuracy: float | None,
     confirm: Callable[[str], None],
     question: str | None = None,
+    start_over: bool = False,
 ) -> Pilot | None:
     """None if the campaign has no gold yet: a sample to label is then written to `out`."""
     settings = load_settings(path)
@@ -54,7 +55,7 @@ def collect_pilot(
         _write_sample(settings, out / SAMPLE_FILE)
         return None
     with open_store(settings) as database, sole_daemon(settings, database) as lock:
-        context = load_context(settings, database, connect(settings))
+        context = load_context(settings, database, connect(settings), start_over=start_over)
         statement = plan_pilot(context, target_accuracy, question)
         check_marketplace(context)
         confirm(statement)

@@ -11,6 +11,7 @@ from orchestrator.campaign import intents, log
 from orchestrator.campaign.context import Context
 from orchestrator.campaign.store import has_posted, standing_of
 from orchestrator.campaign.tables import Hit, Intent, Outcome
+from orchestrator.campaign.watermark import leave_mark
 from orchestrator.errors import InputError
 from orchestrator.mturk.protocol import Refused
 
@@ -73,4 +74,5 @@ def _refuse_the_task(context: Context, error: Refused) -> None:
         intents.call_off(books)
         unsettled = has_posted(books.session)
     if not unsettled:
+        leave_mark(context)  # so that the marketplace does not know it as a campaign that has run
         raise InputError(f"{context.settings.path}: the marketplace refuses this task: {error}")

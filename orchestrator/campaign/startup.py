@@ -7,13 +7,14 @@ from orchestrator.campaign import log
 from orchestrator.campaign.account import check_account
 from orchestrator.campaign.catalog import Catalog
 from orchestrator.campaign.context import Context, Services
-from orchestrator.campaign.intake import take_in
+from orchestrator.campaign.intake import new_uid, take_in
 from orchestrator.campaign.ledger import available_cents
 from orchestrator.campaign.planning import Planner
 from orchestrator.campaign.posting import upload
 from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.situation import Records
 from orchestrator.campaign.tables import State
+from orchestrator.campaign.turns import refuse_second_start
 from orchestrator.clock import Clock
 from orchestrator.database import Database
 from orchestrator.errors import CrowdtallyError, InputError
@@ -61,8 +62,11 @@ def load_context(
     services: Services,
     clock: Clock = time.time,
     uid: str | None = None,
+    *,
+    start_over: bool = False,
 ) -> Context:
     """Check the user's files and take them into the store. The caller holds the daemon's lock."""
+    uid = uid or (new_uid() if start_over else None)  # which only a store that has posted nothing takes
     try:
         catalog = Catalog(settings, lambda file: services.media.link(file.key("")))
     except Denied as error:
@@ -71,7 +75,7 @@ def load_context(
         raise CrowdtallyError(f"{settings.path}: marketplace.media_bucket: {error}") from error
     with database.write() as session:
         take_in(session, settings, catalog, clock(), uid)
-    return Context(Records(settings, database), catalog, services, clock)
+    return Context(Records(settings, database), catalog, services, clock, start_over=start_over)
 
 
 def quote(context: Context) -> Quote:
@@ -103,6 +107,8 @@ def check_marketplace(context: Context) -> int | None:
     try:
         balance = context.marketplace.balance_cents()
         check_account(context)
+        if campaign.state != State.STOPPING:
+            refuse_second_start(context)
     except (Refused, Unavailable) as error:
         reason = f"{settings.marketplace.endpoint}: {error}"
         if settings.marketplace.is_amazon:

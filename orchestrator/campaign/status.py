@@ -30,6 +30,7 @@ class Status:
     excluded_workers: int
     spent_cents: int
     held_cents: int
+    owed_cents: int
     budget_cents: int
     currency: str
     audit: dict[str, Audit]
@@ -64,6 +65,7 @@ def status_of(situation: Situation) -> Status:
         excluded_workers=int(evidence.excluded.sum()),
         spent_cents=campaign.spent_cents,
         held_cents=campaign.held_cents,
+        owed_cents=campaign.owed_cents,
         budget_cents=campaign.budget_cents,
         currency=records.settings.marketplace.fees.currency,
         audit={name: found for name, found in audits.items() if found},

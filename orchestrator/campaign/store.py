@@ -8,7 +8,7 @@ from typing import Protocol
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection, text
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from orchestrator.campaign.settings import Settings
 from orchestrator.campaign.tables import Campaign, Hit, Standing, State
@@ -56,8 +56,9 @@ def standing_of(session: Session, item: int) -> Standing:
 
 
 def has_posted(session: Session) -> bool:
-    """Whether a HIT exists or might. Only one that was refused or called off has nothing ordered."""
-    return session.exec(select(Hit.id).where(Hit.ordered > 0).limit(1)).first() is not None
+    """Whether a HIT exists, did or might. One that was refused or called off has nothing ordered."""
+    posted = (col(Hit.ordered) > 0) | col(Hit.remote_id).is_not(None)
+    return session.exec(select(Hit.id).where(posted).limit(1)).first() is not None
 
 
 @contextmanager

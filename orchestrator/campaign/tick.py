@@ -5,6 +5,7 @@ from sqlmodel import select
 from orchestrator.campaign import intents, log
 from orchestrator.campaign.account import check_account
 from orchestrator.campaign.act import act
+from orchestrator.campaign.clock_steps import correct_future_times
 from orchestrator.campaign.closing import tidy
 from orchestrator.campaign.context import Context
 from orchestrator.campaign.exclusion import sync_exclusions
@@ -28,6 +29,7 @@ def tick(context: Context) -> State:
     """Raises `Unavailable` if the marketplace is down. Whatever was done until then is stored."""
     context.notice = ""
     check_account(context)
+    correct_future_times(context)
     survey = observe(context)
     pay(context)
     tend(context, survey)

@@ -1,49 +1,78 @@
-"""A count of purchases, kept on the marketplace, which shows up a store that is an old copy.
+"""Keeping the marketplace's `Mark` level with the store.
 
-Such a store would buy again what the real one has bought since, with a budget that looks unspent. The count
-is in the description of the campaign's qualification, the one thing there that outlasts its HITs.
+A mark that the store did not write shows that the store is a copy which another has overtaken. A mark that
+trails the store shows that a tick was cut short, or that the marketplace was restored from a backup.
 """
 
-import re
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlalchemy import func
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
 from orchestrator.campaign.context import Context
 from orchestrator.campaign.exclusion import NO_JUDGEMENT
-from orchestrator.campaign.tables import Intent, Outcome, State
+from orchestrator.campaign.mark import Mark
+from orchestrator.campaign.store import has_posted
+from orchestrator.campaign.tables import Assignment, Entry, Intent, Outcome, Turn
 from orchestrator.errors import InputError
 from orchestrator.mturk.protocol import Refused, Unavailable
 
-_MARK = re.compile(r"\((\d{1,12})\)$")
 
+class Overtaken(InputError):
+    """Another copy of the store has bought, so this one's budget only looks unspent."""
 
-def check_mark(context: Context, qualification: str) -> None:
-    """A stop buys nothing, so an old copy may still withdraw and pay the HITs that it knows."""
-    with suppress(Refused):
-        found = _MARK.search(context.marketplace.qualification_description(qualification))
-        context.marked = int(found[1]) if found else 0
-    known = _count(context, Outcome.DONE, Outcome.UNKNOWN)
-    if context.marked > known and context.campaign().state != State.STOPPING:
-        raise InputError(
-            f"{context.settings.path}: state: this is an old copy. The campaign has made {context.marked:,}"
-            f" purchases, and this copy knows of {known:,}, so it would pay for answers again. Use the"
-            " latest state. If that is lost, `stop` and `export` this one, and start a new campaign from"
-            " its answers."
+    def __init__(self, context: Context, evidence: str = "Another copy of it has bought since") -> None:
+        super().__init__(
+            f"{context.settings.path}: state: this is an old copy. {evidence}, so it would pay for answers"
+            " again. Use the copy that bought last. If that is lost, `stop` and `export` this one, and start"
+            " a new campaign from its answers with `crowdtally run --start-over`."
         )
 
 
-def leave_mark(context: Context) -> None:
-    """Only after the purchases are stored, so the real store is never behind it."""
-    done, qualification = _count(context, Outcome.DONE), context.campaign().exclusion_id
-    if qualification and done > context.marked:
-        with suppress(Unavailable):  # the next tick tries again
-            with suppress(Refused):
-                context.marketplace.describe_qualification(qualification, f"{NO_JUDGEMENT} ({done})")
-            context.marked = done
+def read_mark(context: Context, qualification: str) -> Mark:
+    return Mark.parse(context.marketplace.qualification_description(qualification))
 
 
-def _count(context: Context, *outcomes: Outcome) -> int:
+def write_mark(context: Context, qualification: str, mark: Mark) -> None:
+    context.marketplace.describe_qualification(qualification, f"{NO_JUDGEMENT} {mark}")
+    context.mark = mark
+
+
+def own_mark(context: Context, found: Mark) -> Mark:
+    """The mark that the store now calls for, in place of `found`, whose turn counts as won."""
     with context.database.read() as session:
-        return session.exec(select(func.count()).where(col(Intent.outcome).in_(outcomes))).one()
+        mark = Mark(
+            entry=session.exec(select(func.coalesce(func.max(Entry.id), 0))).one(),
+            assignment=session.exec(select(func.coalesce(func.max(Assignment.id), 0))).one(),
+            purchases=_count(session, Outcome.DONE),
+        )
+        taken = select(Turn).where(col(Turn.won) | (col(Turn.id) == found.turn))
+        turn = session.exec(taken.order_by(col(Turn.id).desc()).limit(1)).first()
+        if mark.purchases or (turn and has_posted(session)):
+            mark = replace(mark, job=context.fingerprint.job, items=context.fingerprint.sample)
+    return replace(mark, turn=turn.id, claim=turn.claim) if turn else mark
+
+
+def refuse_old_copy(context: Context, found: Mark) -> None:
+    with context.database.read() as session:
+        known, turn = _count(session, Outcome.DONE, Outcome.UNKNOWN), session.get(Turn, found.turn)
+    if found.purchases > known:
+        raise Overtaken(
+            context, f"The campaign has made {found.purchases:,} purchases, and this copy knows of {known:,}"
+        )
+    if found.claim != (turn.claim if turn else ""):
+        raise Overtaken(context)
+
+
+def leave_mark(context: Context) -> None:
+    """Record what this tick did. A mark that changed meanwhile is left for the next tick to judge."""
+    found, qualification = context.mark, context.campaign().exclusion_id
+    if found and qualification and (mark := own_mark(context, found)) != found:
+        with suppress(Unavailable, Refused):  # the next tick tries again
+            if read_mark(context, qualification) == found:
+                write_mark(context, qualification, mark)
+
+
+def _count(session: Session, *outcomes: Outcome) -> int:
+    return session.exec(select(func.count()).where(col(Intent.outcome).in_(outcomes))).one()

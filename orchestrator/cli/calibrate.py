@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from orchestrator.cli import offline
-from orchestrator.cli.campaign import confirmer, log_to_stderr
+from orchestrator.cli.campaign import StartOver, confirmer, log_to_stderr
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.reading import Reading, with_reading
 from orchestrator.errors import InputError
@@ -56,6 +56,7 @@ def calibrate(
     *,
     reading: Reading,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before spending.")] = False,
+    start_over: StartOver = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Find the method and settings that give the most accuracy for the money."""
@@ -79,7 +80,12 @@ def calibrate(
         prepare_folder(out, FILES, [campaign])
         log_to_stderr()
         pilot = collect_pilot(
-            campaign, out, target_accuracy=target_accuracy, confirm=confirmer(yes), question=reading.question
+            campaign,
+            out,
+            target_accuracy=target_accuracy,
+            confirm=confirmer(yes),
+            question=reading.question,
+            start_over=start_over,
         )
         if pilot is None:
             if as_json:

@@ -16,6 +16,9 @@ from orchestrator.errors import CrowdtallyError, InputError
 commands = typer.Typer()
 
 CampaignFile = Annotated[Path, typer.Argument(metavar="CAMPAIGN.toml", help="The campaign's settings.")]
+StartOver = Annotated[
+    bool, typer.Option("--start-over", help="Buy again a campaign that has run and whose state is missing.")
+]
 
 
 class Format(StrEnum):
@@ -56,6 +59,10 @@ def run(
     standby: Annotated[
         bool, typer.Option("--standby", help="Wait, and take over if another daemon dies.")
     ] = False,
+    start_over: StartOver = False,
+    market_restored: Annotated[
+        bool, typer.Option("--market-restored", help="Go on with a market backup older than the campaign.")
+    ] = False,
     dashboard: Annotated[bool, typer.Option("--dashboard", help="Serve a live page on loopback.")] = False,
     dashboard_port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
     log_json: Annotated[bool, typer.Option("--log-json", help="Log JSON lines on stderr.")] = False,
@@ -79,7 +86,8 @@ def run(
     with open_store(settings) as database, sole_daemon(settings, database, standby=standby) as lock:
         if standby:  # the file may have changed during the wait
             settings = load_settings(campaign)
-        context = load_context(settings, database, connect(settings))
+        context = load_context(settings, database, connect(settings), start_over=start_over)
+        context.market_restored = market_restored
         price = quote(context)
         confirmer(yes or standby)(cost_statement(context, price, check_marketplace(context)))
         begin(context)

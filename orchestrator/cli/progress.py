@@ -132,6 +132,9 @@ def _table(status: Status, outlook_rows: dict[str, str]) -> Table:
         "Workers": f"{status.workers:,}, of whom {status.excluded_workers:,} excluded",
         "Money": f"{money(status.spent_cents)} spent and {money(status.held_cents)} held,"
         f" of {money(status.budget_cents)}",
+        "Owed": f"{money(status.owed_cents)} of wages that a restored marketplace lost"
+        if status.owed_cents
+        else "",
         **outlook_rows,
         **{
             "Audit" if name == "label" else f"Audit of {name}": str(found)

@@ -11,6 +11,7 @@ import uvicorn
 
 from orchestrator.errors import InputError
 from orchestrator.market.app import create_app
+from orchestrator.market.clock_steps import correct_future_times
 from orchestrator.market.core.market import ADDRESS_FILE, Market
 from orchestrator.market.core.outages import beating
 
@@ -39,7 +40,7 @@ class Server:
         logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         (market.data / ADDRESS_FILE).write_text(self.url, encoding="utf-8")
-        with self._listener, suppress(KeyboardInterrupt), beating(market):
+        with self._listener, suppress(KeyboardInterrupt), beating(market, correct_future_times):
             config = uvicorn.Config(
                 create_app(market),
                 log_config=None,

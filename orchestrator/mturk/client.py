@@ -11,7 +11,15 @@ import boto3
 
 from orchestrator.money import format_cents
 from orchestrator.mturk.aws import CONFIG, REGION, Throttled, sorted_errors
-from orchestrator.mturk.protocol import Duplicate, HitView, NewHit, NotReached, OutcomeUnknown, Submission
+from orchestrator.mturk.protocol import (
+    Duplicate,
+    HitView,
+    NewHit,
+    NotReached,
+    OutcomeUnknown,
+    QualificationView,
+    Submission,
+)
 from orchestrator.mturk.service_model import service
 
 _PAGE = 100
@@ -72,8 +80,8 @@ class BotoMarketplace:
     def approve(self, assignment_id: str) -> None:
         self._call("approve_assignment", AssignmentId=assignment_id)
 
-    def ensure_qualification(self, name: str, description: str) -> str:
-        """Create the type, or find the one that an interrupted call created."""
+    def ensure_qualification(self, name: str, description: str) -> QualificationView:
+        """Create the type, or find the one that an earlier call created, with the description that it has."""
         with suppress(Duplicate):
             created = self._call(
                 "create_qualification_type",
@@ -82,12 +90,15 @@ class BotoMarketplace:
                 Description=description,
                 QualificationTypeStatus="Active",
             )
-            return str(created["QualificationTypeId"])
-        search = {"Query": name, "MustBeRequestable": False, "MustBeOwnedByCaller": True}
-        for found in self._pages("list_qualification_types", "QualificationTypes", **search):
+            return QualificationView(created["QualificationTypeId"], description)
+        for found in self._own_qualifications(name):
             if found["Name"] == name:
-                return str(found["QualificationTypeId"])
+                return QualificationView(found["QualificationTypeId"], found.get("Description", ""))
         raise NotReached(f"the qualification {name!r} exists, but is not listed yet")
+
+    def search_qualifications(self, word: str) -> Iterator[str]:
+        """The descriptions of the account's own types that the marketplace's search finds for this word."""
+        return (found.get("Description", "") for found in self._own_qualifications(word))
 
     def check_qualification_owner(self, qualification_id: str) -> None:
         """The API has no "who am I", but only a type's owner may list its holders."""
@@ -131,6 +142,10 @@ class BotoMarketplace:
         self._call(
             "update_notification_settings", HITTypeId=hit_type_id, Notification=notification, Active=True
         )
+
+    def _own_qualifications(self, query: str) -> Iterator[Mapping[str, Any]]:
+        search = {"Query": query, "MustBeRequestable": False, "MustBeOwnedByCaller": True}
+        return self._pages("list_qualification_types", "QualificationTypes", **search)
 
     def _call(self, operation: str, result: str | None = None, **params: Any) -> Any:
         """Make the call, waiting out throttling, and return the reply or its `result` member."""

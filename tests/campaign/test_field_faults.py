@@ -121,7 +121,8 @@ def test_119_hits_are_all_read_and_a_tick_with_no_news_does_nothing_else(make_wo
     fits = world.context.records.evidence.fits
     world.calls.clear()
     world.tick()
-    assert (world.calls, world.context.records.evidence.fits) == ({"ListHITs": 2}, fits)
+    assert world.calls == {"GetQualificationType": 1, "ListHITs": 2}
+    assert world.context.records.evidence.fits == fits
 
 
 def test_auto_approval_between_listing_and_approving_counts_once(make_world):

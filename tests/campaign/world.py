@@ -138,13 +138,15 @@ class World:
 
     # The daemon
 
-    def start(self, open_database=open_store):
+    def start(self, open_database=open_store, *, start_over=False, market_restored=False):
         """What `crowdtally run` does before its first tick. An earlier daemon is gone without a trace."""
         self.kill()
         settings = self.settings
         database = self._process.enter_context(open_database(settings))
         lock = self._process.enter_context(sole_daemon(settings, database))
-        self.context = load_context(settings, database, self._services(settings), self.clock, uid=self.uid)
+        services = self._services(settings)
+        self.context = load_context(settings, database, services, self.clock, self.uid, start_over=start_over)
+        self.context.market_restored = market_restored
         self.quote = quote(self.context)
         check_marketplace(self.context)
         begin(self.context)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from botocore.exceptions import EndpointConnectionError
 from sqlalchemy.exc import OperationalError
 
+from orchestrator.market.api.signature import WINDOW_SECONDS
 from tests.campaign.world import Crash, throttled
 
 PURCHASES = ("CreateHIT", "CreateAdditionalAssignmentsForHIT")
@@ -22,7 +23,25 @@ class Faults:
         self.points = 0
         self.dead = False
         self.down_until = self.disk_full_until = 0
+        self.skew_seconds = 0  # how far the daemon's clock is ahead of the market's
         self._snapshots = {}
+
+    def daemon_clock(self):
+        return self.clock() + self.skew_seconds
+
+    @property
+    def signatures_expire(self):
+        return self.skew_seconds > WINDOW_SECONDS
+
+    def move_both_clocks(self, seconds):
+        """The daemon and the market share a machine. An outage or a full disk lasts as long as before."""
+        self.clock.advance(seconds)
+        self.down_until += seconds
+        self.disk_full_until += seconds
+        self.forget_listings()
+
+    def forget_listings(self):
+        self._snapshots.clear()
 
     def strikes(self, kind, weight=1):
         hit = self.random.random() < self.rates.get(kind, 0) * weight
@@ -41,6 +60,8 @@ class Faults:
         self.maybe_crash("crash before a call")
         if self.clock() < self.down_until:
             raise EndpointConnectionError(endpoint_url="the market")
+        if self.signatures_expire:
+            return 403, {"__type": "InvalidSignatureException", "Message": "Signature expired"}
         if self.strikes("throttling"):
             return throttled()
         if self.strikes("5xx before the effect", weight):
@@ -61,7 +82,8 @@ class Faults:
         """Listings leave out what is new, and show HITs as they were a moment ago."""
         settled = self.clock() - self.lag_seconds
         if "Assignments" in body:
-            shown = {"Assignments": [each for each in body["Assignments"] if each["SubmitTime"] < settled]}
+            old = [each for each in body["Assignments"] if not settled <= each["SubmitTime"] <= self.clock()]
+            shown = {"Assignments": old}
         elif "HITs" in body:
             shown = {
                 "HITs": [

@@ -17,8 +17,8 @@ def check_cap(world, budget_cents):
     assert committed <= budget_cents, f"{committed} cents are held or spent, of a budget of {budget_cents}"
 
 
-def check_books(world):
-    """For a campaign that has ended."""
+def check_books(world, work_lost=0):
+    """For a campaign that has ended. `work_lost` counts the submissions that restoring the market erased."""
     with open_store(world.settings) as database, database.read() as session:
         campaign = session.exec(select(ours.Campaign)).one()
         hits, assignments, entries, workers = (
@@ -27,8 +27,15 @@ def check_books(world):
         )
     assert ours.State(campaign.state).ended, f"the campaign is {campaign.state}"
     _check_ledger(world, campaign, entries)
+    lost = {a.id: a for a in assignments if a.status == "Owed"}
+    assignments = [a for a in assignments if a.id not in lost]
+    assert len(lost) <= work_lost, "wages are owed for work that the market has, or that was never done"
+    rewards = {hit.id: hit.reward_cents for hit in hits}
+    assert campaign.owed_cents == sum(rewards[a.hit_id] for a in lost.values()), (
+        "the wages owed do not add up"
+    )
 
-    stored = {hit.remote_id: hit.ordered for hit in hits if hit.remote_id}
+    stored = {hit.remote_id: hit.ordered for hit in hits if hit.remote_id and hit.ordered}
     assert stored == {hit.id: hit.max_assignments for hit in world.hits()}, "a HIT is orphaned or doubled"
 
     submitted = world.rows(theirs.Assignment, theirs.Assignment.answer.is_not(None))
@@ -36,7 +43,8 @@ def check_books(world):
     assert sorted((a.remote_id, workers[a.worker_id].name, a.raw, a.status) for a in assignments) == sorted(
         (a.id, a.worker_id, raw.get(a.id) if a.answer == ERASED else a.answer, "Approved") for a in submitted
     ), "the stored assignments are not those submitted"
-    booked = Counter(entry.assignment_id for entry in entries if entry.kind == "spend")
+    spends = [entry for entry in entries if entry.kind == "spend" and entry.cents >= 0]
+    booked = Counter(entry.assignment_id for entry in spends if entry.assignment_id not in lost)
     assert booked == Counter(a.id for a in assignments), "an assignment is not booked exactly once"
     paid = Counter(entry.assignment_id for entry in world.rows(theirs.Entry, theirs.Entry.kind == "reward"))
     assert paid == Counter(a.id for a in submitted), "an assignment is not paid exactly once"

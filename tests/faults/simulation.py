@@ -1,21 +1,27 @@
 """One seeded campaign under faults: the real tick, store, boto3 client and market on a virtual clock."""
 
 import random
-from contextlib import closing, nullcontext, suppress
+from contextlib import ExitStack, closing, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
 from sqlalchemy.exc import OperationalError
 
 from orchestrator.campaign import control
+from orchestrator.campaign.restored import WentBack
 from orchestrator.campaign.store import open_store
+from orchestrator.campaign.turns import RunBefore
+from orchestrator.campaign.watermark import Overtaken
 from orchestrator.errors import CrowdtallyError, InputError
+from orchestrator.market.clock_steps import correct_future_times
 from orchestrator.market.core import accounts, work
 from orchestrator.market.core.base.schema import Hit, Requester
 from orchestrator.money import format_cents
-from tests.campaign.world import REQUESTER, Crash, World, crowd
+from tests.campaign.world import DAY, REQUESTER, Crash, World, crowd
 from tests.faults.injection import Faults
 from tests.faults.invariants import check_books, check_cap
+from tests.faults.mishaps import back_up, copy_campaign, restore
 
 RATES = {
     "crash before a call": 0.01,
@@ -35,6 +41,16 @@ RATES = {
     "pause": 0.01,
     "stop": 0.005,
 }
+MISHAP_RATES = {
+    "the daemon's clock jumps": 0.03,
+    "both clocks jump": 0.03,
+    "folder copied": 0.05,
+    "copies overlap": 0.05,
+    "moved without its state": 0.03,
+    "market backed up": 0.2,
+    "market restored": 0.15,
+}
+QUESTIONS = ("bird", "nest", "song")
 MOST_STEPS = 600
 LIFETIME_SECONDS = 1800
 WORK_SECONDS = 3600
@@ -44,12 +60,13 @@ def simulate(seed, **settings):
     """Run one seed and return how often each fault struck. An AssertionError names the seed."""
     chance = random.Random(seed)
     with TemporaryDirectory() as folder, closing(random_world(Path(folder), chance, **settings)) as world:
-        rates = {kind: rate * chance.choice([0, 1, 2]) for kind, rate in RATES.items()}
+        rates = {kind: rate * chance.choice([0, 1, 2]) for kind, rate in (RATES | MISHAP_RATES).items()}
         faults = Faults(world.clock, chance, rates, lag_seconds=chance.choice([0, 0, 20, 90, 900]))
         try:
             Run(world, faults, crowd(chance.randint(3, 7))).to_the_end()
         except Exception as error:
             raise AssertionError(f"seed {seed} failed: {error!r}") from error
+        faults.struck["several questions"] += len(world.settings.task.asked) > 1
         return faults.struck
 
 
@@ -57,12 +74,15 @@ def random_world(folder, chance, **settings):
     per_hit = chance.choice([1, 1, 3])
     hits, first = chance.randint(2, 3), chance.randint(2, 3)
     method = chance.choice(["vote", "filtered-vote", "dawid-skene", "bayes"])
+    questions = [{"name": name, "text": f"A {name}?", "labels": ["yes", "no"]} for name in QUESTIONS]
+    several = {"question": None, "labels": None, "questions": questions[: chance.randint(2, 3)]}
+    asked = chance.choice([{}, {}, several])
     return World(
         folder,
         hits * per_hit,
         loopback=False,
         budget=format_cents(6 * (hits * first + chance.choice([0, 2, 4, 50])) + chance.randrange(6)),
-        task={"items_per_hit": per_hit, "minutes_allowed": WORK_SECONDS // 60},
+        task={"items_per_hit": per_hit, "minutes_allowed": WORK_SECONDS // 60, **asked},
         policy={"method": method, "n": first, "max_answers": chance.randint(4, 5)},
         marketplace={
             "lifetime_hours": LIFETIME_SECONDS / 3600,
@@ -74,50 +94,91 @@ def random_world(folder, chance, **settings):
     )
 
 
+class Seat:
+    """One copy of the campaign's folder, with its daemon."""
+
+    def __init__(self, world, database, faults):
+        self.world, self.database, self.faults = world, faults.around_commits(database), faults
+        self.running = self.ticking = self.overtaken = self.market_restored = False
+        self.state = None
+
+    def turn(self):
+        """The daemon ticks or is restarted. When it exits 2, the user does what it says."""
+        self.state, self.ticking = None, True
+        try:
+            if not self.running:
+                if self.faults.signatures_expire:
+                    return
+                self.faults.dead = False
+                self.world.start(lambda _: nullcontext(self.database), market_restored=self.market_restored)
+                self.world.context.clock, self.running = self.faults.daemon_clock, True
+            self.state = self.world.tick()
+        except (Overtaken, RunBefore):
+            self.overtaken = True
+        except WentBack:
+            self.running = False
+        except InputError as error:
+            if "--market-restored" not in str(error):
+                raise
+            self.running, self.market_restored = False, True
+        except (Crash, OperationalError, CrowdtallyError):  # the last two only end a start, as for real
+            assert self.faults.dead or not self.running
+            self.running = self.faults.dead = False
+        finally:
+            self.ticking = False
+
+
 class Run:
-    """Turn by turn: the daemon ticks or is restarted, then the workers, the user and the clock move."""
+    """Turn by turn: each daemon ticks or is restarted, then the workers, the user and the clock move."""
 
     def __init__(self, world, faults, workers):
         self.world, self.faults, self.workers = world, faults, workers
         self.random = faults.random
-        self._running = False
+        self._questions = [question.name for question in world.settings.task.asked]
+        self._on_sqlite = not world.settings.database
+        self._stack = ExitStack()
+        self._seats = []
         self._at_work = []
         self._put_right = []
+        self._backup = None
+        self._work_lost = 0
+        self._copied = self._stopped = False
 
     def to_the_end(self):
         world = self.world
-        world.tap = self.faults.tap
+        world.tap = self._between_calls
         budget_cents = world.settings.budget
-        with open_store(world.settings) as database:
-            self._database = self.faults.around_commits(database)
+        for name in self.workers:  # so that every backup of the market knows them
+            world.worker(name)
+        with self._stack:
+            self._seat(world)
             for _ in range(MOST_STEPS):
-                state = self._daemon_turn()
-                check_cap(world, budget_cents)
-                if state and state.ended:
+                for seat in self.random.sample(self._seats, len(self._seats)):
+                    if not seat.overtaken:
+                        seat.turn()
+                        check_cap(world, budget_cents)
+                self._seats = [seat for seat in self._seats if not seat.overtaken]
+                assert self._seats, "no copy of the campaign may go on"
+                if all(seat.state and seat.state.ended for seat in self._seats):
                     break
                 busy = self.workers_turn()
-                self._user_turn(state)
+                self._user_turn()
                 world.clock.advance(self._pause(busy))
-            world.kill()
-        check_books(world)
+        for seat in self._seats:
+            check_books(seat.world, self._work_lost)
+        if self.faults.struck["market restored"] and not self._copied:
+            assert "removed" not in world.status().item_states, "a restore was taken for a removal"
 
-    def _daemon_turn(self):
-        try:
-            if not self._running:
-                self.faults.dead = False
-                self.world.start(lambda settings: nullcontext(self._database))
-                self._running = True
-            return self.world.tick()
-        except InputError:
-            raise
-        except (
-            Crash,
-            OperationalError,
-            CrowdtallyError,
-        ):  # the last two only end a start, as they would for real
-            assert self.faults.dead or not self._running
-            self._running = False
-            return None
+    def _seat(self, world):
+        self._seats.append(Seat(world, self._stack.enter_context(open_store(world.settings)), self.faults))
+        self._stack.callback(world.kill)
+
+    def _between_calls(self, call):
+        """Two daemons run at once, so one may take a whole tick between two calls of the other."""
+        idle = [seat for seat in self._seats if not seat.ticking and not seat.overtaken]
+        if idle and not self.faults.dead and self.faults.strikes("copies overlap"):
+            idle[0].turn()
+        return self.faults.tap(call)
 
     def _pause(self, busy):
         if (outage := self.faults.down_until - self.world.clock()) > 0:
@@ -140,20 +201,75 @@ class Run:
         for job in [job for job in self._at_work if job[0] <= world.clock()]:
             self._at_work.remove(job)
             with suppress(work.WorkError):  # too late
-                world.submit(*job[1:], lambda *_: self.random.choice(["yes", "yes", "yes", "no", "no", None]))
+                world.submit(*job[1:], self._choose)
         return busy
 
-    def _user_turn(self, state):
-        world = self.world
+    def _choose(self, _worker, _item):
+        return {name: self.random.choice(["yes", "yes", "yes", "no", "no", None]) for name in self._questions}
+
+    def _user_turn(self):
+        strikes, seat = self.faults.strikes, self._seats[0]
+        alone = len(self._seats) == 1
         if self._put_right:
             if self.random.random() < 0.3:
                 self._put_right.pop()()
-        elif self.faults.strikes("funds run out"):
-            taken = world.rows(Requester)[0].available_cents - self.random.randrange(12)
-            accounts.add_funds(world.market, REQUESTER, -taken)
-            self._put_right.append(lambda: accounts.add_funds(world.market, REQUESTER, taken))
-        elif state == "running" and self.faults.strikes("pause"):
-            control.pause(world.settings)
-            self._put_right.append(lambda: control.resume(world.settings))
-        elif state == "running" and self.faults.strikes("stop"):
-            control.stop(world.settings)
+        elif paused := [each for each in self._seats if each.state == "paused"]:
+            if self.random.random() < 0.3:
+                control.resume(paused[0].world.settings)
+        elif strikes("funds run out"):
+            self._take_funds()
+        elif seat.state == "running" and strikes("pause"):
+            control.pause(seat.world.settings)
+        elif seat.state == "running" and alone and strikes("stop"):
+            control.stop(seat.world.settings)
+            self._stopped = True
+        elif strikes("the daemon's clock jumps"):
+            self.faults.skew_seconds = self.random.choice([240, DAY, 400 * DAY])
+            self._put_right.append(lambda: setattr(self.faults, "skew_seconds", 0))
+        elif strikes("both clocks jump"):
+            self._jump(self.random.choice([3600, 2 * DAY, 400 * DAY]))
+        elif (
+            self._on_sqlite and alone and not self._stopped and not self._copied and strikes("folder copied")
+        ):
+            self._seat(copy_campaign(seat.world, "copy"))
+            self._copied, self._backup = True, None
+        elif self._on_sqlite and alone and strikes("moved without its state"):
+            self._move(seat.world)
+        elif self._backup and strikes("market restored"):
+            self._work_lost += restore(self.world, self._backup)
+            self.faults.forget_listings()
+            self._backup = None
+        elif alone and not self._backup and strikes("market backed up"):
+            self._backup = back_up(self.world)
+
+    def _take_funds(self):
+        market = self.world.market
+        taken = self.world.rows(Requester)[0].available_cents - self.random.randrange(12)
+        accounts.add_funds(market, REQUESTER, -taken)
+        self._put_right.append(lambda: accounts.add_funds(market, REQUESTER, taken))
+
+    def _jump(self, seconds):
+        def move(by):
+            self.faults.move_both_clocks(by)
+            self._at_work = [(due + by, *job) for due, *job in self._at_work]
+
+        def correct():
+            move(-seconds)
+            with self.world.market.write() as tx:  # as a serving market does when it sees the clock go back
+                correct_future_times(tx)
+
+        move(seconds)
+        self._put_right.append(correct)
+
+    def _move(self, world):
+        """Run from the new place, where it must be refused. The user then goes back to the old one."""
+        if not world.hits():
+            return
+        moved = copy_campaign(
+            world, f"moved{self.faults.struck['moved without its state']}", with_state=False
+        )
+        self.world.tap = lambda call: call.send()
+        with pytest.raises(RunBefore):
+            moved.start()
+        moved.kill()
+        self.world.tap = self._between_calls

@@ -60,7 +60,7 @@ def without_reservation(monkeypatch):
         )
     enter = ledger.Ledger._enter
     monkeypatch.setattr(ledger.Ledger, "_enter", lambda *args, held, **more: enter(*args, held=0, **more))
-    monkeypatch.setattr("tests.faults.simulation.check_books", lambda world: None)  # or every seed would fail
+    monkeypatch.setattr("tests.faults.simulation.check_books", lambda *_: None)  # or every seed would fail
 
 
 def without_reconciliation(monkeypatch):

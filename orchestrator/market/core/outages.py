@@ -7,7 +7,7 @@ that was never served, such as a rehearsal's with its jumping clock, has no mark
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -16,6 +16,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from orchestrator.market.core.background import in_background
 from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Heartbeat
+from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
 
 BEAT_SECONDS = 3
@@ -26,13 +27,18 @@ GRACE_SECONDS = 120
 
 _IN_PROGRESS = select(Assignment).where(Assignment.due_at > 0, Assignment.status == AssignmentStatus.ACCEPTED)
 
+Correction = Callable[[Transaction], None]
+"""What to do when the clock turns out to have been set back."""
+
 log = logging.getLogger(__name__)
 
 
-def beat(market: Market, *, resuming: bool = False) -> None:
+def beat(market: Market, correct: Correction | None = None, *, resuming: bool = False) -> None:
     """Mark the market as up and, after an outage, give the lost time back to all work in progress."""
     with market.write() as tx:
         last = tx.session.scalar(select(Heartbeat)) or Heartbeat(id=1, at=tx.now)
+        if correct and tx.now < last.at - SILENCE_SECONDS:
+            correct(tx)
         lost = max(tx.now - last.at, 0)
         if resuming or lost > SILENCE_SECONDS:
             for held in tx.session.scalars(_IN_PROGRESS):
@@ -43,18 +49,18 @@ def beat(market: Market, *, resuming: bool = False) -> None:
 
 
 @contextmanager
-def beating(market: Market) -> Iterator[None]:
+def beating(market: Market, correct: Correction) -> Iterator[None]:
     """Keep marking the market as up until the block ends."""
-    beat(market, resuming=True)
-    with in_background(partial(_keep_beating, market)):
+    beat(market, correct, resuming=True)
+    with in_background(partial(_keep_beating, market, correct)):
         yield
 
 
-def _keep_beating(market: Market, stop: threading.Event) -> None:
+def _keep_beating(market: Market, correct: Correction, stop: threading.Event) -> None:
     failing = False
     while not stop.wait(BEAT_SECONDS):
         try:
-            beat(market, resuming=failing)
+            beat(market, correct, resuming=failing)
             failing = False
         except SQLAlchemyError as error:
             if not failing:
