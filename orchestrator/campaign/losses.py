@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from orchestrator.campaign import intents
@@ -49,7 +50,7 @@ class Finding:
 def examine(context: Context, found: Mark, own: Mark) -> list[Finding]:
     """Only the HITs that changed after the mark `found` can differ."""
     bought_since = found.purchases < own.purchases
-    changed = col(Hit.id).in_(select(Entry.hit_id).where(Entry.id > found.entry))
+    changed: ColumnElement[bool] = col(Hit.id).in_(select(Entry.hit_id).where(Entry.id > found.entry))
     changed |= col(Hit.id).in_(select(Assignment.hit_id).where(Assignment.id > found.assignment))
     if bought_since:  # a purchase can come after the mark that covers its hold
         changed |= col(Hit.settled) < col(Hit.ordered)

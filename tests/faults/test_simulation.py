@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from orchestrator.campaign import act, ledger, observe, planning, reserve
+from orchestrator.campaign import account, act, ledger, observe, planning, reserve
 from orchestrator.mturk.client import BotoMarketplace
 from tests.campaign.world import World, crowd
 from tests.faults.injection import Faults
@@ -73,11 +73,31 @@ def without_reconciliation(monkeypatch):
     monkeypatch.setattr(act, "TOKEN_SECONDS", float("inf"))
 
 
-@pytest.mark.parametrize("remove", [without_tokens, without_reservation, without_reconciliation])
+def without_the_check_for_copies(monkeypatch):
+    monkeypatch.setattr(account, "refuse_old_copy", lambda *args: None)
+    monkeypatch.setattr(act, "take_turn", lambda context: True)
+    monkeypatch.setattr("tests.faults.simulation.Run._move", lambda *args: None)
+
+
+def without_the_check_for_a_restore(monkeypatch):
+    monkeypatch.setattr(account, "examine", lambda *args: [])
+
+
+@pytest.mark.parametrize(
+    "remove",
+    [
+        without_tokens,
+        without_reservation,
+        without_reconciliation,
+        without_the_check_for_copies,
+        without_the_check_for_a_restore,
+    ],
+)
 def test_the_simulation_fails_without_each_safeguard(remove, monkeypatch):
     remove(monkeypatch)
     with pytest.raises(
-        AssertionError, match=r"seed \d+ failed.*(of a budget of|orphaned or doubled|still held|charges)"
+        AssertionError,
+        match=r"seed \d+ failed.*(of a budget of|orphaned or doubled|still held|charges|not those submitted)",
     ):
         for seed in range(100):
             simulate(seed)
