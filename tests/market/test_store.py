@@ -216,7 +216,10 @@ def test_every_operation_gives_a_reply_that_fits_the_model(market, client, worke
 
 @pytest.mark.parametrize("store", [None])
 def test_what_is_left_out_is_refused_and_documented(market, keys):
-    client, manual = in_process(market, keys, parameter_validation=False), (ROOT / "docs/api.md").read_text()
+    client, manual = (
+        in_process(market, keys, parameter_validation=False),
+        (ROOT / "docs/reference/requester-api.md").read_text(),
+    )
     served, left_out = manual.split("## Left out")
     assert [name for name in OPERATIONS if f"`{name}`" not in served] == []
     for name in service()["operations"].keys() - OPERATIONS.keys():

@@ -44,7 +44,7 @@ def publish(run, fake, tmp_path):
 
 
 def test_a_dry_run_of_the_manuals_study_shows_its_cost_and_changes_nothing(publish, market, fake):
-    manual = (ROOT / "docs" / "prolific.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "market" / "prolific.md").read_text("utf-8")
     study = tomllib.loads(re.search(r"```toml\s+(requester = .*?)```", manual, re.DOTALL)[1])
     shown = publish("--dry-run", **study).stdout
     assert "5 places, £7.00" in shown and "at most 71 places" in shown
