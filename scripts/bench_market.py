@@ -27,7 +27,7 @@ import tomli_w
 from orchestrator.market.api.operations.call import Call
 from orchestrator.market.api.operations.hit_types import described_type
 from orchestrator.market.api.operations.qualifications import (
-    associate_qualification,
+    associate_qualification_with_worker,
     create_qualification_type,
 )
 from orchestrator.market.core import work
@@ -179,9 +179,13 @@ def searchers(market: Market, count: int) -> dict[str, str]:
         assert held
         work.submit(market, workers["veteran"], held.assignment_id, [("label", "yes")])
     with market.write() as tx:
-        associate_qualification(call(tx, QualificationTypeId=spammer, WorkerId=workers["excluded"]))
+        associate_qualification_with_worker(
+            call(tx, QualificationTypeId=spammer, WorkerId=workers["excluded"])
+        )
         for type_id in seen:
-            associate_qualification(call(tx, QualificationTypeId=type_id, WorkerId=workers["fenced"]))
+            associate_qualification_with_worker(
+                call(tx, QualificationTypeId=type_id, WorkerId=workers["fenced"])
+            )
     return workers
 
 

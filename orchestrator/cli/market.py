@@ -1,6 +1,6 @@
 """`crowdtally market`: running a market and keeping its books."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -98,10 +98,7 @@ def add_funds(
         else:
             available = accounts.add_funds(market, name, cents)
         money = accounts.fees(market, name).money
-    if as_json:
-        print_json({"name": name, "available_cents": available})
-    else:
-        console().print(f"{name} has {money(available)} available.")
+    report(as_json, {"name": name, "available_cents": available}, f"{name} has {money(available)} available.")
 
 
 @app.command(epilog="Example: crowdtally market requesters --data market-data")
@@ -129,10 +126,7 @@ def fees(
         if name is None and (own := [each.name for each in accounts.requesters(market) if each.fees]):
             raise InputError(f"name the requester, since some have fees of their own: {', '.join(own)}")
         schedule = market.settings.fees if name is None else accounts.fees(market, name)
-    if as_json:
-        print_json(schedule.model_dump(mode="json"))
-    else:
-        print(f"\n{fees_block(schedule)}", end="")
+    report(as_json, schedule.model_dump(mode="json"), f"\n{fees_block(schedule).rstrip()}")
 
 
 @app.command(epilog="Example: crowdtally market payouts --data market-data --out payouts.csv")
@@ -167,11 +161,9 @@ def mark_paid(
 
     with open_market(data) as market, as_options(encoding="--encoding"):
         recorded = payouts.mark_paid(market, file, encoding)
-    if as_json:
-        print_json({"workers": len(recorded), "paid_cents": sum(recorded.values())})
-    else:
-        total = market.settings.fees.money(sum(recorded.values()))
-        console().print(f"Recorded {total} as paid. Workers: {len(recorded)}.")
+    cents = sum(recorded.values())
+    text = f"Recorded {market.settings.fees.money(cents)} as paid. Workers: {len(recorded)}."
+    report(as_json, {"workers": len(recorded), "paid_cents": cents}, text)
 
 
 @contextmanager
@@ -236,3 +228,10 @@ def _print_amounts(
             *(in_currency(cell, record["currency"]) if isinstance(cell, int) else cell for cell in cells)
         )
     console().print(table)
+
+
+def report(as_json: bool, result: Mapping[str, object], text: str) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        console().print(text)

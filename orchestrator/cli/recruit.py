@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from orchestrator.cli.campaign import confirmer
-from orchestrator.cli.market import DEFAULT_DATA, Data, Name, open_market
+from orchestrator.cli.market import DEFAULT_DATA, Data, Name, open_market, report
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.people import Url, link_origin
 from orchestrator.errors import InputError, describe_invalid
@@ -49,7 +49,7 @@ def publish(
 ) -> None:
     """Price a study and, once you confirm, have the market run it. Needs PROLIFIC_API_TOKEN."""
     from orchestrator.market.core.base.settings import fees_block, read_settings
-    from orchestrator.market.recruiting.prolific import studies, wording
+    from orchestrator.market.recruiting.prolific import overview, studies
     from orchestrator.market.recruiting.prolific.remote.client import Prolific, token_from_environment
     from orchestrator.market.recruiting.prolific.remote.settings import StudySettings
 
@@ -59,29 +59,27 @@ def publish(
             priced = studies.quote(market, client, settings, dry_run=dry_run)
         out = console(stderr=as_json)
         if dry_run:
-            out.print(f"{wording.of_quote(priced)}\n\nThis was a dry run. Nothing was created or published.")
+            out.print(f"{overview.of_quote(priced)}\n\nThis was a dry run. Nothing was created or published.")
         else:
-            confirmer(yes)(wording.of_quote(priced))
+            confirmer(yes)(overview.of_quote(priced))
             studies.confirm(market, priced, pause_after_pilot=pause_after_pilot)
             out.print(
                 f"The running market will publish it as soon as {settings.requester} has HITs on offer."
             )
     out.print(f"The campaign file needs the same reward, and these fees:\n\n{fees_block(priced.fees)}")
     if as_json:
-        print_json({"confirmed": not dry_run, **wording.quote_fields(priced)})
+        print_json({"confirmed": not dry_run, **overview.quote_fields(priced)})
 
 
 @prolific.command(epilog="Example: crowdtally market prolific status --data market-data")
 def status(data: Data = DEFAULT_DATA, as_json: JsonFlag = False) -> None:
     """Show each study's progress, its alerts and any money owed."""
-    from orchestrator.market.recruiting.prolific import overview, wording
+    from orchestrator.market.recruiting.prolific import overview
 
     with open_market(data) as market:
         found = overview.statuses(market)
-    if as_json:
-        print_json({"studies": [asdict(each) for each in found]})
-    else:
-        console().print("\n\n".join(map(wording.of_status, found)) or "There is no study.")
+    text = "\n\n".join(map(overview.of_status, found)) or "There is no study."
+    report(as_json, {"studies": [asdict(each) for each in found]}, text)
 
 
 @prolific.command(epilog="Example: crowdtally market prolific pause lab")
@@ -136,16 +134,12 @@ def add(
 
     from orchestrator.market.recruiting import links
 
-    given = {
-        "entries": entries,
-        "hits": hits,
-        "id_parameter": id_parameter,
-        "code": code,
-        "redirect": redirect,
-    }
     try:
-        text = {"consent": read_small_text(consent)} if consent else {}
-        settings = links.LinkSettings.model_validate({"name": name, **given, **text})
+        given = {"id_parameter": id_parameter, "code": code, "redirect": redirect}
+        given |= {"consent": read_small_text(consent)} if consent else {}
+        settings = links.LinkSettings.model_validate(
+            {"name": name, "entries": entries, "hits": hits, **given}
+        )
     except ValidationError as error:
         raise InputError(describe_invalid(error.errors()[0])) from error
     with open_market(data) as market:
@@ -167,11 +161,8 @@ def list_links(data: Data = DEFAULT_DATA, url: Url = None, as_json: JsonFlag = F
 
     with open_market(data) as market:
         rows = [_link_fields(*row, link_origin(market, url)) for row in links.all_links(market)]
-    if as_json:
-        print_json({"links": rows})
-        return
     line = "{name}: {entries} of {max_entries} came in, {finished} finished. {link}"
-    console().print("\n".join(map(line.format_map, rows)) or "There is no link.")
+    report(as_json, {"links": rows}, "\n".join(map(line.format_map, rows)) or "There is no link.")
 
 
 @link.command(epilog="Example: crowdtally market link cap class 40")
@@ -201,12 +192,8 @@ def check(
 
     with open_market(data) as market:
         verdict = check_code(market, name, participant, code)
-    if as_json:
-        print_json(asdict(verdict))
-    else:
-        console().print(
-            f"{'Valid' if verdict.valid else 'Not valid'}: {verdict.reason}. HITs done: {verdict.hits}."
-        )
+    text = f"{'Valid' if verdict.valid else 'Not valid'}: {verdict.reason}. HITs done: {verdict.hits}."
+    report(as_json, asdict(verdict), text)
     raise typer.Exit(0 if verdict.valid else 1)
 
 

@@ -1,7 +1,7 @@
 """The market as a web app: the Requester API, media, and the pages for people."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from xml.sax.saxutils import escape
 
 from fastapi import FastAPI
@@ -12,7 +12,8 @@ from starlette.responses import FileResponse, JSONResponse, Response
 
 from orchestrator.market.api import media
 from orchestrator.market.api.handler import BODY_BYTES, handle
-from orchestrator.market.api.notifier import Notifier, notifying
+from orchestrator.market.api.notifier import IDLE_SECONDS, Notifier
+from orchestrator.market.core.background import repeating
 from orchestrator.market.core.base.errors import ApiError
 from orchestrator.market.core.market import Market
 from orchestrator.market.moderation.pages import add_moderation
@@ -43,7 +44,12 @@ def create_app(market: Market) -> FastAPI:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    with notifying(app.state.notifier), recruiting(app.state.market) as app.state.prolific:
+    with ExitStack() as running:
+        if app.state.notifier:
+            running.enter_context(repeating(app.state.notifier.send_batch, IDLE_SECONDS))
+        if app.state.learner:
+            running.enter_context(app.state.learner.keeping_fresh())
+        app.state.prolific = running.enter_context(recruiting(app.state.market))
         yield
 
 

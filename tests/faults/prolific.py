@@ -20,7 +20,7 @@ from orchestrator.market.core.market import Market
 from orchestrator.market.core.rules.assignments import ERASED
 from orchestrator.market.recruiting.prolific import arrivals
 from orchestrator.market.recruiting.prolific.books.debts import SETTLING_SECONDS
-from orchestrator.market.recruiting.prolific.recruiter import shutdown
+from orchestrator.market.recruiting.prolific.recruiter import loop
 from orchestrator.market.recruiting.prolific.recruiter.loop import tend_studies
 from orchestrator.market.recruiting.prolific.recruiter.turn import LEASE_SECONDS
 from orchestrator.market.recruiting.prolific.remote.client import ProlificError
@@ -155,8 +155,8 @@ class RecruitingRun(simulation.Run):
     def _shut_down(self):
         """With no further fault, and unless a process that crashed still has the study, it admits nobody."""
         (study,), struck = self.world.rows(Study), self.market_faults.struck.total()
-        with self._some_process() as market, patch.object(shutdown, "sleep", self.world.clock.advance):
-            shutdown.pause_studies(market, self.lab.prolific)
+        with self._some_process() as market, patch.object(loop, "sleep", self.world.clock.advance):
+            loop.pause_studies(market, self.lab.prolific)
             if study.holder is None and self.market_faults.struck.total() == struck:
                 assert self._status in (None, *QUIET), "a study outlived its market"
 

@@ -12,7 +12,7 @@ from botocore import xform_name
 from botocore.exceptions import ClientError
 from sqlalchemy import select
 
-from orchestrator.market.api.operations.by_name import OPERATIONS
+from orchestrator.market.api.handler import operation
 from orchestrator.market.core import payouts, work
 from orchestrator.market.core.accounts import add_funds, add_worker, charged_cents
 from orchestrator.market.core.base.schema import Assignment, Base, Entry, Hit, HitType, Job, Requester
@@ -33,6 +33,8 @@ from tests.market.support import (
     qualification,
     refused,
 )
+
+OPERATIONS = set(filter(operation, service()["operations"]))
 
 
 @pytest.fixture
@@ -222,7 +224,7 @@ def test_what_is_left_out_is_refused_and_documented(market, keys):
     )
     served, left_out = manual.split("## Left out")
     assert [name for name in OPERATIONS if f"`{name}`" not in served] == []
-    for name in service()["operations"].keys() - OPERATIONS.keys():
+    for name in service()["operations"].keys() - OPERATIONS:
         assert f"`{name}`" in left_out
         with refused("UnsupportedOperation", name):
             getattr(client, xform_name(name))()

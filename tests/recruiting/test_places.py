@@ -12,7 +12,7 @@ from orchestrator.market.core.base.settings import fees_block
 from orchestrator.market.core.rules import hits
 from orchestrator.market.moderation import cases
 from orchestrator.market.moderation.schema import Case, State
-from orchestrator.market.recruiting.prolific import wording
+from orchestrator.market.recruiting.prolific import overview
 from orchestrator.market.recruiting.prolific.books.exposure import spendable_cents
 from orchestrator.market.recruiting.prolific.recruiter.loop import SWEEP_SECONDS
 from orchestrator.market.recruiting.prolific.remote.client import ProlificError
@@ -303,7 +303,7 @@ def test_places_that_are_completed_without_work_do_not_drain_the_balance(lab, cl
     for submission in others:
         lab.fake.drop(submission, "REJECTED")
     assert lab.turn(SWEEP_SECONDS)[0] == "ACTIVE"
-    assert "no approved work come to £1.40" in wording.of_status(lab.status)
+    assert "no approved work come to £1.40" in overview.of_status(lab.status)
     come_for_nothing("bcfklmno")
     assert [each.participant for each in lab.fake.submissions.values()][6:] == ["k", "l", "m"]
 

@@ -80,7 +80,7 @@ class TestShutdown:
     @pytest.fixture(autouse=True)
     def waits_on_the_markets_clock(self, lab, client, monkeypatch):
         monkeypatch.setattr(
-            "orchestrator.market.recruiting.prolific.recruiter.shutdown.sleep", lab.market.clock.advance
+            "orchestrator.market.recruiting.prolific.recruiter.loop.sleep", lab.market.clock.advance
         )
         lab.publish()
         post_hit(client)

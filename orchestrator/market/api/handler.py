@@ -4,13 +4,15 @@ import hashlib
 import json
 import logging
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
+from botocore import xform_name
 from sqlalchemy.exc import OperationalError
 
 from orchestrator.market.api import validation
-from orchestrator.market.api.operations.by_name import OPERATIONS
+from orchestrator.market.api.operations import account, assignments, hit_types, hits, qualifications
 from orchestrator.market.api.operations.call import Call
 from orchestrator.market.api.signature import read_signature
 from orchestrator.market.core.base.errors import ApiError, RequestError, unsupported
@@ -66,10 +68,17 @@ def _call(market: Market, method: str, path: str, headers: Mapping[str, str], bo
         return _run(tx, signature.requester(tx), name, body)
 
 
+@cache
+def operation(name: str) -> Callable[[Call], Json | None] | None:
+    """The function that serves an operation has boto3's name for it. None for one that is left out."""
+    modules = (account, assignments, hit_types, hits, qualifications)
+    return next(filter(None, (getattr(module, xform_name(name), None) for module in modules)), None)
+
+
 def _run(tx: Transaction, requester: Requester, name: str, body: bytes) -> Json:
-    if name not in OPERATIONS:
+    if not (serve := operation(name)):
         raise unsupported(name)
-    return OPERATIONS[name](Call(tx, requester, name, _parameters(name, body))) or {}
+    return serve(Call(tx, requester, name, _parameters(name, body))) or {}
 
 
 def _parameters(operation: str, body: bytes) -> Json:

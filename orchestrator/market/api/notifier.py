@@ -2,28 +2,23 @@
 
 import json
 import logging
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Sequence
 from itertools import groupby
 
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from sqlalchemy import delete, select
-from sqlalchemy.exc import SQLAlchemyError
 
-from orchestrator.market.core.background import in_background
 from orchestrator.market.core.base.schema import Event
 from orchestrator.market.core.base.settings import SETTINGS_FILE, SqsSettings
 from orchestrator.market.core.market import Market
 from orchestrator.mturk.aws import open_aws_session
 
+IDLE_SECONDS = 1
 RETRY_SECONDS = 60
 KEEP_SECONDS = 24 * 3600
 
 _SQS_BATCH = 10
-_IDLE_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
@@ -70,23 +65,3 @@ class Notifier:
             log.warning("could not notify %s, and will try again: %s", queue_url, error)
             return []
         return [int(sent["Id"]) for sent in reply.get("Successful", [])]
-
-
-@contextmanager
-def notifying(notifier: Notifier | None) -> Iterator[None]:
-    """Send notifications in the background until the block ends, if the operator set an endpoint."""
-    if notifier is None:
-        yield
-        return
-    with in_background(partial(_run, notifier)):
-        yield
-
-
-def _run(notifier: Notifier, stop: threading.Event) -> None:
-    while not stop.is_set():
-        try:
-            busy = notifier.send_batch()
-        except SQLAlchemyError as error:
-            log.error("could not read notifications from the store: %s", error)
-            busy = False
-        stop.wait(0 if busy else _IDLE_SECONDS)

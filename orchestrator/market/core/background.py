@@ -1,18 +1,38 @@
 """The loops that run beside a serving market."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
 
+log = logging.getLogger(__name__)
+
 
 @contextmanager
-def in_background(loop: Callable[[Event], None]) -> Iterator[None]:
-    """Run `loop` in a thread. At the end of the block, set its event and wait for it to return."""
-    stop = Event()
-    thread = Thread(target=loop, args=(stop,), daemon=True)
+def repeating(step: Callable[[], object], seconds: float, wake: Event | None = None) -> Iterator[None]:
+    """Call `step` in a thread until the block ends: every so many seconds, and whenever `wake` is set.
+
+    A step that returns something true has more to do, and is called again at once. No failure ends the loop.
+    """
+    stop, wake = Event(), wake or Event()
+
+    def loop() -> None:
+        busy, failing = False, False
+        while not stop.is_set():
+            wake.wait(0 if busy else seconds)
+            wake.clear()
+            try:
+                busy, failing = not stop.is_set() and bool(step()), False
+            except Exception:
+                if not failing:
+                    log.exception("a background step failed, and is tried again until it works")
+                busy, failing = False, True
+
+    thread = Thread(target=loop, daemon=True)
     thread.start()
     try:
         yield
     finally:
         stop.set()
+        wake.set()
         thread.join()

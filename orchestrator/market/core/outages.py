@@ -5,16 +5,12 @@ later than its deadline, so a command that opens the store during an outage take
 that was never served, such as a rehearsal's with its jumping clock, has no mark and so no outages.
 """
 
-import logging
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from sqlalchemy import select
-from sqlalchemy.exc import SQLAlchemyError
 
-from orchestrator.market.core.background import in_background
+from orchestrator.market.core.background import repeating
 from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Heartbeat
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
@@ -29,8 +25,6 @@ _IN_PROGRESS = select(Assignment).where(Assignment.due_at > 0, Assignment.status
 
 Correction = Callable[[Transaction], None]
 """What to do when the clock turns out to have been set back."""
-
-log = logging.getLogger(__name__)
 
 
 def beat(market: Market, correct: Correction | None = None, *, resuming: bool = False) -> None:
@@ -52,17 +46,13 @@ def beat(market: Market, correct: Correction | None = None, *, resuming: bool = 
 def beating(market: Market, correct: Correction) -> Iterator[None]:
     """Keep marking the market as up until the block ends."""
     beat(market, correct, resuming=True)
-    with in_background(partial(_keep_beating, market, correct)):
+    failed = False
+
+    def mark() -> None:
+        nonlocal failed
+        resuming, failed = failed, True  # a store that could not be written is an outage too
+        beat(market, correct, resuming=resuming)
+        failed = False
+
+    with repeating(mark, BEAT_SECONDS):
         yield
-
-
-def _keep_beating(market: Market, correct: Correction, stop: threading.Event) -> None:
-    failing = False
-    while not stop.wait(BEAT_SECONDS):
-        try:
-            beat(market, correct, resuming=failing)
-            failing = False
-        except SQLAlchemyError as error:
-            if not failing:
-                log.error("the store failed, so workers' deadlines wait until it is back: %s", error)
-            failing = True

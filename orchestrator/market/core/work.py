@@ -15,24 +15,6 @@ from orchestrator.market.core.rules.queue import Offer
 from orchestrator.market.core.rules.requirements import Access
 from orchestrator.mturk.xml import answer_xml
 
-__all__ = [
-    "ANSWER_BYTES",
-    "Accepted",
-    "Offer",
-    "Posting",
-    "WorkError",
-    "accept",
-    "accept_next",
-    "give_back",
-    "held_by",
-    "in_progress",
-    "next_hit",
-    "offers",
-    "preview",
-    "submit",
-    "take_next",
-]
-
 ANSWER_BYTES = 1 << 20
 _ROUTING_FIELDS = ("assignmentId", "hitId")
 _GONE = "This HIT is no longer available."
@@ -132,6 +114,12 @@ def in_progress(market: Market, worker_id: str) -> list[Accepted]:
 
 def held_by(tx: Transaction, worker_id: str) -> list[Accepted]:
     return [_accepted(each.hit, each) for each in tx.session.scalars(_HELD, {"worker_id": worker_id})]
+
+
+def posting_for(market: Market, worker_id: str, hit_id: str) -> Posting:
+    """The HIT as this worker may see it: `Accepted` if they hold it, or else a preview."""
+    held = (each for each in in_progress(market, worker_id) if each.hit_id == hit_id)
+    return next(held, None) or preview(market, worker_id, hit_id)
 
 
 def submit(market: Market, worker_id: str, assignment_id: str, fields: Sequence[tuple[str, str]]) -> None:

@@ -1,17 +1,16 @@
 """Training the market's model again as decisions and reports come in, away from any request."""
 
 import logging
-import threading
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import exists, select
-from sqlalchemy.exc import SQLAlchemyError
 
 from orchestrator.errors import InputError
 from orchestrator.inference.answers import Ints
+from orchestrator.market.core.background import repeating
 from orchestrator.market.core.base.schema import Hit
 from orchestrator.market.core.base.settings import ScreeningSettings
 from orchestrator.market.core.base.transaction import Transaction
@@ -59,29 +58,9 @@ class Learner:
             screener.model = train(tasks, examples, recipe.method, recipe.groups, {}) if has_both else None
             self._learnt = (tasks, examples.tolist())
 
-    @asynccontextmanager
-    async def lifespan(self, _app: object) -> AsyncIterator[None]:
-        """Refresh in the background for as long as the app serves."""
-        stop = threading.Event()
-        thread = threading.Thread(target=self._keep_fresh, args=(stop,), daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stop.set()
-            self._market.memory[Screener].new_labels.set()
-            thread.join()
-
-    def _keep_fresh(self, stop: threading.Event) -> None:
-        new_labels = self._market.memory[Screener].new_labels
-        while not stop.is_set():
-            new_labels.wait(IDLE_SECONDS)
-            new_labels.clear()
-            try:
-                if not stop.is_set():
-                    self.refresh()
-            except (InputError, SQLAlchemyError) as error:
-                log.error("could not refresh the screening model, so the last one stays: %s", error)
+    def keeping_fresh(self) -> AbstractContextManager[None]:
+        """Refresh in the background until the block ends. If that fails, the last model stays."""
+        return repeating(self.refresh, IDLE_SECONDS, self._market.memory[Screener].new_labels)
 
 
 def _starting_examples(market: Market, settings: ScreeningSettings) -> tuple[list[Task], Ints]:

@@ -1,47 +1,57 @@
 """The worker's report form, and the operator's queue."""
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from sqlalchemy import func, select
 
 from orchestrator.errors import InputError
 from orchestrator.market.core import work
 from orchestrator.market.core.base.errors import Stale
-from orchestrator.market.core.base.schema import Hit
+from orchestrator.market.core.base.schema import NOT_DISPOSED, Hit
+from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
-from orchestrator.market.moderation import cases, queue
-from orchestrator.market.moderation.describe import Screener
-from orchestrator.market.moderation.schema import WAITING, Case
+from orchestrator.market.core.rules import funds
+from orchestrator.market.moderation import cases
+from orchestrator.market.moderation.describe import Screener, describe
+from orchestrator.market.moderation.schema import WAITING, Case, State
 from orchestrator.market.site import auth, web
 from orchestrator.market.site.auth import MemberOrGuest
 from orchestrator.market.site.rendering import paged, redirect, render
 from orchestrator.market.site.web import Form, TheMarket
+from orchestrator.money import in_currency, parse_cents
 from orchestrator.screening.recipe import QUESTIONS
 
 router = web.router()
 _OPERATOR = [Depends(auth.operator_login)]
+RECENT_DECISIONS = 20
+REPORTED_PAGES = 10
 
 
 def add_moderation(app: FastAPI) -> None:
     """Reports and the queue are always there. With screening on, the app also learns while it serves."""
     app.include_router(router)
-    app.state.count_waiting = queue.count_waiting
+    app.state.count_waiting = _count_waiting
     market: Market = app.state.market
+    app.state.learner = None
     if market.settings.screening:
         from orchestrator.market.moderation.learning import Learner  # scikit-learn is slow to import
 
-        app.include_router(APIRouter(lifespan=Learner(market, market.settings.screening).lifespan))
+        app.state.learner = Learner(market, market.settings.screening)
 
 
 @router.get("/work/hits/{hit_id:id}/report")
 def report_form(request: Request, market: TheMarket, visit: MemberOrGuest, hit_id: str) -> Response:
-    posting = _seen(market, visit.worker.id, hit_id)
+    posting = work.posting_for(market, visit.worker.id, hit_id)
     return render(request, "moderation/report.html", posting=posting, questions=QUESTIONS)
 
 
 @router.post("/work/hits/{hit_id:id}/report")
 def report(market: TheMarket, visit: MemberOrGuest, hit_id: str, form: Form) -> Response:
-    _seen(market, visit.worker.id, hit_id)
+    work.posting_for(market, visit.worker.id, hit_id)  # refuses a HIT that they cannot see
     answers = {name: form.get(name) == "yes" for name in QUESTIONS}
     if not any(answers.values()):
         raise InputError("nothing was reported: tick at least one question")
@@ -54,48 +64,92 @@ def report(market: TheMarket, visit: MemberOrGuest, hit_id: str, form: Form) -> 
 @router.get("/operator/screening", dependencies=_OPERATOR)
 def show_queue(request: Request, market: TheMarket) -> Response:
     with market.read() as tx:
-        page = paged(request, queue.waiting(tx))
+        page = paged(request, _waiting(tx))
         return render(
             request,
             "moderation/queue.html",
             page=page,
-            entries=[queue.entry(tx, case_id) for case_id in page.rows],
-            decided=queue.decided(tx),
+            entries=[_entry(tx, case_id) for case_id in page.rows],
+            decided=_decided(tx),
             settings=market.settings.screening,
             model=market.memory[Screener].model,
-            version=partial(queue.version, tx),
+            version=partial(_version, tx),
         )
 
 
 @router.post("/operator/screening/{case_id:id}/release", dependencies=_OPERATOR)
-def release(market: TheMarket, case_id: str, form: Form) -> Response:
-    _decide(market, case_id, form.get("seen"), improper=False)
-    return redirect("/operator/screening?note=released")
-
-
 @router.post("/operator/screening/{case_id:id}/remove", dependencies=_OPERATOR)
-def remove(market: TheMarket, case_id: str, form: Form) -> Response:
-    _decide(market, case_id, form.get("seen"), improper=True)
-    return redirect("/operator/screening?note=removed")
-
-
-def _decide(market: Market, case_id: str, seen: str | None, *, improper: bool) -> None:
+def decide(request: Request, market: TheMarket, case_id: str, form: Form) -> Response:
+    improper = request.url.path.endswith("/remove")
+    done = redirect(f"/operator/screening?note={'removed' if improper else 'released'}")
     with market.write() as tx:
         case = tx.find(Case, id=case_id)
         if case is None:
             raise HTTPException(404, "The queue has no such entry.")
         if case.state not in WAITING and case.improper is improper:
-            return  # the same decision, sent twice
-        if seen != queue.version(tx, case, removing=improper):
+            return done  # the same decision, sent twice
+        if form.get("seen") != _version(tx, case, removing=improper):
             change = "flagged or reported again" if case.state in WAITING else case.state
             raise Stale(
                 f"the task “{case.title}” has been {change} since that page was loaded. Look at it again"
             )
         (cases.remove if improper else cases.release)(tx, case)
     market.memory[Screener].new_labels.set()
+    return done
 
 
-def _seen(market: Market, worker_id: str, hit_id: str) -> work.Posting:
-    """A worker can report only a HIT that they hold or may preview."""
-    held = (each for each in work.in_progress(market, worker_id) if each.hit_id == hit_id)
-    return next(held, None) or work.preview(market, worker_id, hit_id)
+@dataclass(frozen=True)
+class Entry:
+    case: Case
+    requester: str
+    reward: str
+    pages: list[str]  # the text of the HIT that was flagged, and of those that were reported
+    hits: int
+    held: int
+    reports: int
+    grounds: Counter[str]  # per question, how many reports answered yes
+
+
+def _waiting(tx: Transaction) -> Sequence[str]:
+    """The ids of the cases that need a decision. Reported ones come first, as workers can still see them."""
+    order = (Case.state == State.HELD, Case.changed_at, Case.id)
+    return tx.session.scalars(select(Case.id).where(Case.state.in_(WAITING)).order_by(*order)).all()
+
+
+def _count_waiting(market: Market) -> int:
+    with market.read() as tx:
+        return tx.count(Case.state.in_(WAITING))
+
+
+def _version(tx: Transaction, case: Case, *, removing: bool) -> str:
+    """What a decision rests on, which its form sends back.
+
+    Any decision needs the case in the state that the operator saw. A release also needs them to have seen
+    the pages: one that was flagged or reported since may be worse.
+    """
+    state = f"{case.state} {case.changed_at!r}"
+    if removing:
+        return state
+    return f"{state} {case.hit_id} {len({report.hit_id for report in cases.waiting_reports(tx, case)})}"
+
+
+def _decided(tx: Transaction) -> Sequence[Case]:
+    recent = select(Case).where(Case.state.in_([State.RELEASED, State.REMOVED]))
+    return tx.session.scalars(recent.order_by(Case.changed_at.desc()).limit(RECENT_DECISIONS)).all()
+
+
+def _entry(tx: Transaction, case_id: str) -> Entry:
+    case = tx.session.get_one(Case, case_id)
+    counts = select(func.count(), func.count(Hit.paused_at)).where(cases.hits_of(case), NOT_DISPOSED)
+    hits, held = tx.session.execute(counts).one()
+    reports = cases.waiting_reports(tx, case)
+    grounds = Counter(name for report in reports for name, yes in report.answers.items() if yes)
+    reported = list({report.hit_id: report for report in reports}.values())[:REPORTED_PAGES]
+    texts = [case.task["text"]] if case.state == State.HELD or not reported else []
+    texts += [describe(tx, report.hit).text for report in reported]
+    pages = (text.removeprefix(f"{case.title}\n{case.description}\n") for text in dict.fromkeys(texts))
+    currency = funds.fees_of(tx, case.requester).currency
+    reward = in_currency(parse_cents(case.task["fields"]["reward"]), currency)
+    return Entry(
+        case, case.requester.name, reward, list(filter(None, pages)), hits, held, len(reports), grounds
+    )

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import quote
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
-from sqlalchemy import exists, func, select
+from pydantic import AfterValidator, Field
+from sqlalchemy import Row, func, select
 
 from orchestrator.errors import InputError
 from orchestrator.market.core import work
 from orchestrator.market.core.accounts import requester_named
 from orchestrator.market.core.base.schema import Assignment, Worker
+from orchestrator.market.core.base.settings import Settings
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
 from orchestrator.market.recruiting import guests
@@ -42,9 +43,7 @@ _Address = Annotated[
 ]
 
 
-class LinkSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
-
+class LinkSettings(Settings, str_strip_whitespace=True):
     name: Annotated[str, _like(r"\w[\w .-]{0,59}", "up to 60 letters, digits, spaces, dots and hyphens")]
     entries: int = Field(ge=1, le=1_000_000)
     hits: int = Field(1, ge=1, le=10_000)
@@ -101,13 +100,11 @@ def link_named(tx: Transaction, name: str) -> Link:
     return link
 
 
-def all_links(market: Market) -> list[tuple[Link, int]]:
+def all_links(market: Market) -> list[Row[Link, int]]:
     """Each link, with how many have finished."""
     finished = select(func.count(Entrant.code)).where(Entrant.link_id == Link.id).scalar_subquery()
     with market.read() as tx:
-        return [
-            (link, count) for link, count in tx.session.execute(select(Link, finished).order_by(Link.name))
-        ]
+        return list(tx.session.execute(select(Link, finished).order_by(Link.name)))
 
 
 def participant_id(given: str) -> str | None:
@@ -131,7 +128,7 @@ def require_admissible(tx: Transaction, link: Link, entrant: Entrant | None) -> 
             "Someone has already finished with this id. If that was you and you have lost your code, "
             "whoever sent you the link can look it up."
         )
-    if entrant and tx.session.scalar(select(exists().where(Assignment.worker_id == entrant.worker_id))):
+    if entrant and tx.count(Assignment.worker_id == entrant.worker_id):
         raise guests.TurnedAway(
             "Someone has already come in with this id. If that was you, open the link in the browser that "
             "you used then, or the link that you got when you signed out. Or write to whoever sent you here."
@@ -199,9 +196,7 @@ def go_on(market: Market, worker_id: str) -> tuple[Link, Progress]:
 
 
 def count_done(tx: Transaction, worker_id: str) -> int:
-    return tx.session.scalars(
-        select(func.count(Assignment.turn)).where(Assignment.worker_id == worker_id)
-    ).one()
+    return tx.count(Assignment.worker_id == worker_id, Assignment.turn.is_not(None))
 
 
 def _redirect(entrant: Entrant, code: str) -> str | None:

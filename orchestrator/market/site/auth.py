@@ -4,11 +4,13 @@ One browser can be signed in as all three, and as several guests. No login opens
 """
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import Depends, HTTPException, Request, Response
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 
 from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Worker
 from orchestrator.market.core.market import Market
@@ -29,7 +31,7 @@ class Cookie:
     def read(self, request: Request) -> str:
         return request.cookies.get(self._name(request), "")
 
-    def write(self, request: Request, response: Response, token: str) -> None:
+    def write(self, request: Request, response: Response, token: str) -> Response:
         """An empty token removes the cookie."""
         response.set_cookie(
             self._name(request),
@@ -39,6 +41,7 @@ class Cookie:
             httponly=True,
             samesite=self.same_site,
         )
+        return response
 
     def _name(self, request: Request) -> str:
         """The prefix keeps a neighbouring subdomain from planting a cookie of its own."""
@@ -79,8 +82,8 @@ def guests(request: Request, market: Market) -> dict[str, Visit]:
     return {token: visit for token, visit in _visits(request, market).items() if visit.login.home}
 
 
-def write_guests(request: Request, response: Response, tokens: list[str]) -> None:
-    GUEST_COOKIE.write(request, response, ".".join(tokens[:_MOST_GUESTS]))
+def write_guests(request: Request, response: Response, tokens: list[str]) -> Response:
+    return GUEST_COOKIE.write(request, response, ".".join(tokens[:_MOST_GUESTS]))
 
 
 def _visits(request: Request, market: Market) -> dict[str, Visit]:
@@ -134,26 +137,23 @@ MemberOrGuest = Annotated[Visit, Depends(_holder)]
 OperatorLogin = Annotated[Login, Depends(operator_login)]
 
 
-def require_tries_left(market: Market, request: Request) -> None:
-    """Wrong sign-in links are counted in the store, so that all servers share the limit."""
+@contextmanager
+def rationed(market: Market, request: Request) -> Iterator[None]:
+    """For looking up a secret link. A 403 or 404 within counts against the visitor's address.
+
+    The count is in the store, so that all servers share it. It is kept under sixteen bits of the address's
+    hash: enough to tell visitors apart, too few to identify one.
+    """
+    source = hashlib.sha256((request.client.host if request.client else "").encode()).hexdigest()[:4]
     with market.read() as tx:
-        recent = select(func.count()).where(
-            FailedSignIn.source == _source(request), FailedSignIn.at > tx.now - WINDOW_SECONDS
-        )
-        if tx.session.scalars(recent).one() >= WRONG_LINKS:
-            raise HTTPException(
-                429,
-                f"Too many wrong links were tried from here. Try again in {WINDOW_SECONDS // 60} minutes.",
-                headers={"Retry-After": str(WINDOW_SECONDS)},
-            )
-
-
-def record_wrong_link(market: Market, request: Request) -> None:
-    with market.write() as tx:
-        tx.session.execute(delete(FailedSignIn).where(FailedSignIn.at <= tx.now - WINDOW_SECONDS))
-        tx.session.add(FailedSignIn(source=_source(request), at=tx.now))
-
-
-def _source(request: Request) -> str:
-    """Sixteen bits of the address's hash: enough to tell visitors apart, too few to identify one."""
-    return hashlib.sha256((request.client.host if request.client else "").encode()).hexdigest()[:4]
+        if tx.count(FailedSignIn.source == source, FailedSignIn.at > tx.now - WINDOW_SECONDS) >= WRONG_LINKS:
+            text = f"Too many wrong links were tried from here. Try again in {WINDOW_SECONDS // 60} minutes."
+            raise HTTPException(429, text, headers={"Retry-After": str(WINDOW_SECONDS)})
+    try:
+        yield
+    except HTTPException as error:
+        if error.status_code in (403, 404):
+            with market.write() as tx:
+                tx.session.execute(delete(FailedSignIn).where(FailedSignIn.at <= tx.now - WINDOW_SECONDS))
+                tx.session.add(FailedSignIn(source=source, at=tx.now))
+        raise

@@ -63,7 +63,7 @@ def frame_for(request: Request, visit: Visit, posting: work.Posting) -> Frame:
 @router.get("/frame/{login_id:id}/{hit_id:id}/{ticket:id}")
 def question_page(request: Request, market: TheMarket, login_id: str, hit_id: str, ticket: str) -> Response:
     worker_id = _holder(market, login_id, hit_id, ticket)
-    posting = _held(market, worker_id, hit_id) or work.preview(market, worker_id, hit_id)
+    posting = work.posting_for(market, worker_id, hit_id)
     question = parse_question(posting.question)
     if isinstance(question, ExternalQuestion):
         # A redirect would count as the market's own request, and so could carry its cookies.
@@ -81,7 +81,7 @@ def submit_without_script(
 ) -> Response:
     """A form with no action posts to its own address, whose ticket stands in for the cookie."""
     worker_id = _holder(market, login_id, hit_id, ticket)
-    held = _held(market, worker_id, hit_id)
+    held = next((each for each in work.in_progress(market, worker_id) if each.hit_id == hit_id), None)
     if held is None or request.query_params.get("assignmentId") != held.assignment_id:
         raise WorkError("You do not hold this HIT. It may be a preview, or submitted already.")
     work.submit(market, worker_id, held.assignment_id, form.multi_items())
@@ -131,7 +131,3 @@ def _holder(market: Market, login_id: str, hit_id: str, ticket: str) -> str:
     if not (live and login and login.worker_id and hmac.compare_digest(ticket, _ticket(login, hit_id))):
         raise HTTPException(403, "This task's page is no longer yours to open. Reload to try again.")
     return login.worker_id
-
-
-def _held(market: Market, worker_id: str, hit_id: str) -> work.Accepted | None:
-    return next((held for held in work.in_progress(market, worker_id) if held.hit_id == hit_id), None)

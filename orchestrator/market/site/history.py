@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import joinedload
 
 from orchestrator.market.core.base.schema import Assignment, Entry, EntryKind, Hit, HitType, Notice, Requester
@@ -48,8 +48,7 @@ def statement(market: Market, worker_id: str) -> Statement:
 
 def count_new_notices(market: Market, worker_id: str) -> int:
     with market.read() as tx:
-        new = select(func.count()).where(Notice.worker_id == worker_id, Notice.at > tx.now - _NEW_SECONDS)
-        return tx.session.scalars(new).one()
+        return tx.count(Notice.worker_id == worker_id, Notice.at > tx.now - _NEW_SECONDS)
 
 
 def pass_over(market: Market, worker_id: str, hit_id: str) -> None:

@@ -58,12 +58,7 @@ def find_all(market: Market, tokens: Sequence[str]) -> dict[str, Login]:
     return {token: live[key] for key, token in by_hash.items() if key in live}
 
 
-def end_within(market: Market, login: Login, seconds: float) -> None:
+def end(market: Market, login: Login, within_seconds: float = 0) -> None:
     with market.write() as tx:
-        until = min(login.expires_at, tx.now + seconds)
+        until = min(login.expires_at, tx.now + within_seconds) if within_seconds else 0
         tx.session.execute(update(Login).where(Login.id == login.id).values(expires_at=until))
-
-
-def end(market: Market, login: Login) -> None:
-    with market.write() as tx:
-        tx.session.execute(delete(Login).where(Login.id == login.id))

@@ -30,12 +30,10 @@ def welcome(request: Request, market: TheMarket, token: str) -> Response:
 @router.post("/join/{token}")
 def join(request: Request, market: TheMarket, token: str) -> Response:
     invitation = _invitation(request, market, token)
-    cookie, start = (
-        (auth.WORKER_COOKIE, "/work") if invitation.worker else (auth.OPERATOR_COOKIE, "/operator")
-    )
-    response = redirect(start)
-    cookie.write(request, response, invitations.redeem(market, invitation.id))
-    return response
+    token = invitations.redeem(market, invitation.id)
+    if invitation.worker:
+        return auth.WORKER_COOKIE.write(request, redirect("/work"), token)
+    return auth.OPERATOR_COOKIE.write(request, redirect("/operator"), token)
 
 
 @router.get("/account")
@@ -55,23 +53,17 @@ def another_device(request: Request, market: TheMarket, visit: SignedIn) -> Resp
 @router.post("/account/sign-out")
 def sign_out(request: Request, market: TheMarket, visit: SignedIn) -> Response:
     logins.end(market, visit.login)
-    response = redirect("/work")
-    auth.WORKER_COOKIE.write(request, response, "")
-    return response
+    return auth.WORKER_COOKIE.write(request, redirect("/work"), "")
 
 
 @router.post("/operator/sign-out")
 def sign_operator_out(request: Request, market: TheMarket, login: OperatorLogin) -> Response:
     logins.end(market, login)
-    response = redirect("/operator")
-    auth.OPERATOR_COOKIE.write(request, response, "")
-    return response
+    return auth.OPERATOR_COOKIE.write(request, redirect("/operator"), "")
 
 
 def _invitation(request: Request, market: Market, token: str) -> Invitation:
-    auth.require_tries_left(market, request)
-    invitation = invitations.find(market, token)
-    if invitation is None:
-        auth.record_wrong_link(market, request)
+    with auth.rationed(market, request):
+        if invitation := invitations.find(market, token):
+            return invitation
         raise HTTPException(404, "This link is not valid. Check that all of it was copied.")
-    return invitation

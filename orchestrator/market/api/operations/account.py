@@ -1,15 +1,17 @@
-"""Operations on the account as a whole: its balance, its blocks and its notices to workers."""
+"""Operations on the account as a whole: its balance, its blocks, and messages to workers and to itself."""
+
+import re
 
 from sqlalchemy import exists, select
 
-from orchestrator.market.api.operations import views
 from orchestrator.market.api.operations.call import Call, page
-from orchestrator.market.core.base.errors import invalid
+from orchestrator.market.core.base.errors import invalid, unsupported
 from orchestrator.market.core.base.schema import Assignment, Block, Hit, Json, Worker
 from orchestrator.market.core.rules import events
 from orchestrator.money import format_cents
 
 MAX_NOTIFIED = 100
+_VERSIONS = (events.VERSION, "2006-05-05")  # botocore's help still names the second
 
 
 def get_account_balance(call: Call) -> Json:
@@ -29,7 +31,13 @@ def delete_worker_block(call: Call) -> None:
 
 def list_worker_blocks(call: Call) -> Json:
     query = select(Block).where(Block.requester_id == call.requester.id)
-    return page(call, "WorkerBlocks", query, Block.worker_id, views.block)
+    return page(
+        call,
+        "WorkerBlocks",
+        query,
+        Block.worker_id,
+        lambda row: {"WorkerId": row.worker_id, "Reason": row.reason},
+    )
 
 
 def notify_workers(call: Call) -> Json:
@@ -54,3 +62,37 @@ def notify_workers(call: Call) -> Json:
     }
     strangers = [each for each in call["WorkerIds"] if each not in known]
     return {"NotifyWorkersFailureStatuses": [{**failure, "WorkerId": each} for each in strangers]}
+
+
+def update_notification_settings(call: Call) -> None:
+    hit_type = call.hit_type()
+    if "Notification" in call.params:
+        hit_type.notification = _specification(call)
+    elif "Active" not in call.params:
+        raise invalid("Give Notification, Active or both.")
+    elif call["Active"] and hit_type.notification is None:
+        raise invalid("This HIT type has no Notification to make active.")
+    hit_type.notifying = call.get("Active", True)
+
+
+def send_test_event_notification(call: Call) -> None:
+    queue_url = _specification(call)["Destination"]
+    events.enqueue(call.tx, call.requester.id, queue_url, {"EventType": call["TestEventType"]})
+
+
+def _specification(call: Call) -> Json:
+    """A requester names a queue, but never a host: only the operator decides where the market connects."""
+    asked: Json = call["Notification"]
+    sqs = call.tx.settings.sqs
+    if asked["Transport"] != "SQS":
+        raise unsupported(f"notifications by {asked['Transport']}")
+    if asked["Destination"].endswith(".fifo"):
+        raise unsupported("notifications to a FIFO queue")
+    if sqs is None:
+        raise unsupported("notifications until its operator sets [sqs] endpoint in market.toml")
+    endpoint = str(sqs.endpoint).rstrip("/")
+    if not re.fullmatch(re.escape(endpoint) + r"/[\w-]{1,64}/[\w-]{1,80}", asked["Destination"], re.ASCII):
+        raise invalid(f"Destination must be a queue's URL of the form {endpoint}/ACCOUNT/QUEUE.")
+    if asked["Version"] not in _VERSIONS:
+        raise invalid(f"Version must be {events.VERSION}.")
+    return {**asked, "EventTypes": sorted(set(asked["EventTypes"]))}

@@ -30,7 +30,7 @@ def get_assignment(call: Call) -> Json:
     return {"Assignment": _read(call, assignment), "HIT": views.hit(assignment.hit, call.tx.now)}
 
 
-def list_assignments(call: Call) -> Json:
+def list_assignments_for_hit(call: Call) -> Json:
     query = _HANDED_IN.where(Assignment.hit_id == call.hit().id)
     if statuses := call.get("AssignmentStatuses"):
         query = query.where(Assignment.status.in_(set(statuses)))

@@ -46,6 +46,9 @@ def create_hit(call: Call) -> Json:
     return {"HIT": views.hit(hit, call.tx.now)}
 
 
+create_hit_with_hit_type = create_hit
+
+
 def get_hit(call: Call) -> Json:
     return {"HIT": views.hit(call.hit(), call.tx.now)}
 
@@ -66,14 +69,14 @@ def list_hits_for_qualification_type(call: Call) -> Json:
     return _hit_page(call, Hit.type.has(cast(HitType.requirements, Text).contains(f'"{type_id}"')))
 
 
-def create_additional_assignments(call: Call) -> None:
+def create_additional_assignments_for_hit(call: Call) -> None:
     hit = call.hit()
     call.use_token(call.operation, call.get("UniqueRequestToken"))
     count = call.number("NumberOfAdditionalAssignments", 1, MAX_ASSIGNMENTS - hit.max_assignments)
     hits.add_assignments(call.tx, hit, count)
 
 
-def update_expiration(call: Call) -> None:
+def update_expiration_for_hit(call: Call) -> None:
     """MTurk makes a token of the HIT and the time, and refuses a repeat. Here, only one that changes nothing.
 
     A time in the past is never a repeat: clients send the same one whenever they mean "now".
@@ -91,11 +94,11 @@ def update_expiration(call: Call) -> None:
     hits.set_expiry(call.tx, hit, call["ExpireAt"])
 
 
-def update_review_status(call: Call) -> None:
+def update_hit_review_status(call: Call) -> None:
     hits.set_reviewing(call.hit(), not call.get("Revert"))
 
 
-def update_hit_type(call: Call) -> None:
+def update_hit_type_of_hit(call: Call) -> None:
     hit = call.hit()
     hits.change_type(call.tx, hit, _usable_type(call))
     refile_reports(call.tx, hit)

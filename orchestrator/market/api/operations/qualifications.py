@@ -63,7 +63,7 @@ def list_qualification_types(call: Call) -> Json:
     return page(call, "QualificationTypes", query, QualificationType.id, views.qualification_type)
 
 
-def associate_qualification(call: Call) -> None:
+def associate_qualification_with_worker(call: Call) -> None:
     kind, worker = call.qualification_type(), call.worker()
     key = {"type_id": kind.id, "worker_id": worker.id}
     held = call.tx.find(Qualification, **key) or Qualification(**key)
@@ -74,7 +74,7 @@ def associate_qualification(call: Call) -> None:
         events.leave_notice(call.tx, call.requester, worker.id, subject, kind.description)
 
 
-def disassociate_qualification(call: Call) -> None:
+def disassociate_qualification_from_worker(call: Call) -> None:
     kind = call.qualification_type()
     _granted(call, kind).granted = False
     if reason := call.text("Reason", _DESCRIPTION_LENGTH):
@@ -86,7 +86,7 @@ def get_qualification_score(call: Call) -> Json:
     return {"Qualification": views.qualification(_granted(call, call.qualification_type()))}
 
 
-def list_workers_with_qualification(call: Call) -> Json:
+def list_workers_with_qualification_type(call: Call) -> Json:
     query = select(Qualification).where(
         Qualification.type_id == call.qualification_type().id,
         Qualification.granted == (call.get("Status", "Granted") == "Granted"),

@@ -2,7 +2,6 @@
 
 from orchestrator.market.core.base.schema import (
     Assignment,
-    Block,
     Entry,
     Hit,
     Json,
@@ -87,10 +86,6 @@ def qualification(row: Qualification) -> Json:
         IntegerValue=row.value,
         Status="Granted" if row.granted else "Revoked",
     )
-
-
-def block(row: Block) -> Json:
-    return _present(WorkerId=row.worker_id, Reason=row.reason)
 
 
 def _present(**fields: object) -> Json:

@@ -27,10 +27,12 @@ _PRIVATE_ORIGIN = r"^(https://[A-Za-z0-9.-]+|http://127\.0\.0\.1)(:[0-9]{1,5})?$
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class ScreeningSettings(BaseModel):
-    """The `[screening]` table. Its presence turns screening on."""
-
+class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ScreeningSettings(Settings):
+    """The `[screening]` table. Its presence turns screening on."""
 
     threshold: float = Field(0.55, gt=0, lt=1)
     """A model that knows little scores everything near a half, so the default is just above it."""
@@ -65,20 +67,16 @@ class ScreeningSettings(BaseModel):
         return Recipe(self.method, self.features, self.questions, self.merge, self.strategy)
 
 
-class SqsSettings(BaseModel):
+class SqsSettings(Settings):
     """The one SQS endpoint that notifications may go to. `profile` is the AWS profile that sends them."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     endpoint: HttpUrl
     profile: str | None = None
     region: str = Field("us-east-1", pattern=r"^[a-z][a-z0-9-]*[a-z0-9]$")
 
 
-class ProlificSettings(BaseModel):
+class ProlificSettings(Settings):
     """The API token is never here: it comes from the environment. Plain HTTP is for loopback alone."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     api: str = Field("https://api.prolific.com", pattern=_PRIVATE_ORIGIN)
     app: str = Field("https://app.prolific.com", pattern=_PRIVATE_ORIGIN)
@@ -89,9 +87,7 @@ class ProlificSettings(BaseModel):
         return self.api.startswith("http:")
 
 
-class MarketSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class MarketSettings(Settings):
     database: SecretStr | None = None
     """A PostgreSQL URL. Without one, the store is a SQLite file in the data folder."""
     fees: FeeSchedule = FeeSchedule()

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import ColumnElement, Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from orchestrator.market.core.base.schema import Base
@@ -38,6 +38,9 @@ class Transaction:
         """The row with this unique key. Unlike `Session.get`, it does not build its query anew each time."""
         row: Row | None = self.session.scalar(_by_key(table, *key), key)
         return row
+
+    def count(self, *conditions: ColumnElement[bool]) -> int:
+        return self.session.scalars(select(func.count()).where(*conditions)).one()
 
 
 @functools.cache

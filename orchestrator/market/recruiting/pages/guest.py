@@ -8,7 +8,7 @@ from orchestrator.market.core import work
 from orchestrator.market.core.market import Market
 from orchestrator.market.recruiting import guests, links
 from orchestrator.market.recruiting.prolific import arrivals
-from orchestrator.market.recruiting.prolific.remote.client import Prolific, ProlificError
+from orchestrator.market.recruiting.prolific.remote.client import ProlificError
 from orchestrator.market.recruiting.prolific.remote.settings import StudySettings
 from orchestrator.market.recruiting.schema import Link, Study
 from orchestrator.market.site import auth, logins, web
@@ -72,7 +72,7 @@ def link_work(request: Request, market: TheMarket, visit: AtHome) -> Response:
     if progress.held:
         return _task(request, market, visit, progress.held, f"{progress.done + 1} of {link.hits_each}")
     if progress.code:
-        logins.end_within(market, visit.login, links.CODE_SECONDS)
+        logins.end(market, visit.login, links.CODE_SECONDS)
         return render(
             request,
             "recruiting/finished.html",
@@ -106,7 +106,7 @@ def study_entry(request: Request, market: TheMarket, study_id: str) -> Response:
 
 @router.get("/prolific/{study_id:id}/{submission_id:id}")
 def study_work(request: Request, market: TheMarket, visit: AtHome, submission_id: str) -> Response:
-    progress = arrivals.go_on(market, _prolific(request), submission_id)
+    progress = arrivals.go_on(market, request.app.state.prolific, submission_id)
     study = progress.study
     if progress.held:
         return _task(request, market, visit, progress.held, in_currency(study.reward_cents, study.currency))
@@ -127,8 +127,7 @@ def sign_out(request: Request, market: TheMarket, login_id: str, form: Form) -> 
     elif visit:
         way_back = web.public_link(request, f"{guests.WAY_BACK}/{_renewed(market, visit.login)}")
     response = render(request, "recruiting/signed_out.html", way_back=way_back)
-    auth.write_guests(request, response, [token for token, each in here.items() if each is not visit])
-    return response
+    return auth.write_guests(request, response, [key for key, each in here.items() if each is not visit])
 
 
 @router.get(guests.WAY_BACK + "/{token:id}")
@@ -177,32 +176,24 @@ def _verify(request: Request, market: Market, study: Study) -> str:
     participant, submission_id = (
         request.query_params.get(name, "") for name in ("PROLIFIC_PID", "SESSION_ID")
     )
-    prolific = _prolific(request)
+    prolific = request.app.state.prolific
     if prolific is None:
         raise HTTPException(503, _TRY_AGAIN)
-    auth.require_tries_left(market, request)
-    try:
-        arrivals.verify(market, prolific, study, participant, submission_id)
-    except arrivals.Stranger as error:
-        auth.record_wrong_link(market, request)
-        raise HTTPException(403, str(error)) from error
-    except ProlificError as error:
-        raise HTTPException(503, _TRY_AGAIN) from error
+    with auth.rationed(market, request):
+        try:
+            arrivals.verify(market, prolific, study, participant, submission_id)
+        except arrivals.Stranger as error:
+            raise HTTPException(403, str(error)) from error
+        except ProlificError as error:
+            raise HTTPException(503, _TRY_AGAIN) from error
     return submission_id
 
 
-def _prolific(request: Request) -> Prolific | None:
-    prolific: Prolific | None = request.app.state.prolific
-    return prolific
-
-
 def _left(request: Request, market: Market, token: str) -> Login:
-    auth.require_tries_left(market, request)
-    login = logins.find(market, token)
-    if login is None or login.home is None:
-        auth.record_wrong_link(market, request)
+    with auth.rationed(market, request):
+        if (login := logins.find(market, token)) and login.home:
+            return login
         raise HTTPException(404, "This link is used up, or not all of it was copied.")
-    return login
 
 
 def _renewed(market: Market, login: Login) -> str:
@@ -213,9 +204,7 @@ def _renewed(market: Market, login: Login) -> str:
 
 
 def _signed_in(request: Request, market: Market, home: str, token: str) -> Response:
-    response = redirect(home)
-    auth.write_guests(request, response, [token, *auth.guests(request, market)])
-    return response
+    return auth.write_guests(request, redirect(home), [token, *auth.guests(request, market)])
 
 
 def _task(request: Request, market: Market, visit: Visit, held: work.Accepted, caption: str) -> Response:

@@ -4,7 +4,7 @@ from fastapi import Depends, Request, Response
 
 from orchestrator.errors import InputError
 from orchestrator.market.recruiting import links
-from orchestrator.market.recruiting.prolific import overview, studies, wording
+from orchestrator.market.recruiting.prolific import overview, studies
 from orchestrator.market.recruiting.prolific.books import alerts, debts
 from orchestrator.market.recruiting.schema import Wish
 from orchestrator.market.site import auth, web
@@ -22,7 +22,7 @@ def show(request: Request, market: TheMarket) -> Response:
         request,
         "recruiting/operator.html",
         studies=overview.statuses(market),
-        unworked=wording.of_unworked,
+        unworked=overview.of_unworked,
         entry_links=links.all_links(market),
         origin=web.public_link(request, ""),
     )

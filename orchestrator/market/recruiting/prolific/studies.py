@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
-from sqlalchemy import exists, select
+from sqlalchemy import select
 
 from orchestrator.errors import InputError
 from orchestrator.market.core.accounts import requester_named
@@ -14,7 +14,7 @@ from orchestrator.market.core.base.errors import Stale
 from orchestrator.market.core.base.schema import Requester
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
-from orchestrator.market.recruiting.prolific.books import exposure, pilot, unworked
+from orchestrator.market.recruiting.prolific.books import exposure, pilot, submissions
 from orchestrator.market.recruiting.prolific.remote import pricing
 from orchestrator.market.recruiting.prolific.remote.client import Forbidden, Named, Prolific
 from orchestrator.market.recruiting.prolific.remote.settings import StudySettings
@@ -108,7 +108,7 @@ def confirm(market: Market, priced: Quote, *, pause_after_pilot: bool = False) -
             code=f"C{secrets.token_hex(5).upper()}",
             pilot_until=settings.pilot,
             pause_after_pilot=pause_after_pilot,
-            unworked_limit=unworked.TOLERATED,
+            unworked_limit=submissions.UNWORKED_TOLERATED,
         )
         tx.session.add(study)
         return study
@@ -129,8 +129,8 @@ def set_wish(market: Market, requester_name: str, wish: Wish, seen: str | None =
             study.due_at = min(study.due_at, tx.now)
         if wish == Wish.RUNNING:
             study.dropouts_seen = RESUMED
-            if (wasted := unworked.count(tx, study)) >= study.unworked_limit:
-                study.unworked_limit = wasted + unworked.TOLERATED
+            if (wasted := submissions.count_unworked(tx, study)) >= study.unworked_limit:
+                study.unworked_limit = wasted + submissions.UNWORKED_TOLERATED
             if (pay := pilot.measure(tx, study)).too_low:
                 study.pilot_until = pay.finished + StudySettings.model_validate(study.settings).pilot
 
@@ -151,7 +151,7 @@ def _free_account(tx: Transaction, name: str) -> Requester:
     requester = requester_named(tx, name)
     if _current(tx, requester):
         raise InputError(f"{requester.name} has a study already; `crowdtally market prolific stop` ends it")
-    if tx.session.scalar(select(exists().where(Link.requester_id == requester.id))):
+    if tx.count(Link.requester_id == requester.id):
         raise InputError(f"{requester.name} has entry links. A study needs an account of its own")
     if requester.held_cents:
         raise InputError(f"{requester.name} has HITs open or unpaid. End them first, with `crowdtally stop`")

@@ -16,8 +16,7 @@ def is_over(study: Study) -> bool:
 
 
 def count_taken(tx: Transaction, study: Study) -> int:
-    taking = select(func.count()).where(Submission.study_id == study.id, Submission.status.not_in(DROPPED))
-    return tx.session.scalars(taking).one()
+    return tx.count(Submission.study_id == study.id, Submission.status.not_in(DROPPED))
 
 
 def count_free(tx: Transaction, study: Study) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 
 from orchestrator.market.core.base.schema import Assignment, AssignmentStatus
 from orchestrator.market.core.base.transaction import Transaction
@@ -15,6 +15,11 @@ from orchestrator.market.recruiting.schema import DROPPED, LIVE, Status, Study, 
 PASSING = ("PROCESSING", "UNKNOWN")
 """Statuses that say nothing, and so never replace one that does."""
 UNDER_WAY = Submission.status.in_((*LIVE, *PASSING))
+UNWORKED_TOLERATED = 3
+"""Recruiting halts at this many, and at as many more after each `resume`."""
+
+_NOTHING_HANDED_IN = Assignment.turn.is_(None)
+_COMPLETED = Submission.status.not_in(DROPPED) & ~UNDER_WAY
 
 
 def refresh(market: Market, study: Study, pages: Iterable[list[RemoteSubmission]], *, sweep: bool) -> None:
@@ -50,8 +55,7 @@ def record(tx: Transaction, study: Study, remotes: Sequence[RemoteSubmission]) -
 
 
 def count_dropouts(tx: Transaction, study: Study) -> int:
-    dropped = select(func.count()).where(Submission.study_id == study.id, Submission.status.in_(DROPPED))
-    return tx.session.scalars(dropped).one()
+    return tx.count(Submission.study_id == study.id, Submission.status.in_(DROPPED))
 
 
 def count_expected(tx: Transaction, study: Study) -> tuple[int, int]:
@@ -105,3 +109,23 @@ def _forget(market: Market, ids: Collection[str]) -> None:
         absent = select(Submission).where(Submission.id.in_(ids), Submission.worker_id.is_(None))
         for submission in tx.session.scalars(absent):
             submission.status = Status.GONE
+
+
+def count_unworked(tx: Transaction, study: Study) -> int:
+    """Places that were completed with no work, or with rejected work. Prolific pays them unless told not to.
+
+    No assignment is approved for them, so no campaign's budget sees their cost.
+    """
+    lacking = _NOTHING_HANDED_IN | (Assignment.status == AssignmentStatus.REJECTED)
+    places = _places(study).where(_COMPLETED, lacking)
+    return tx.session.scalars(select(func.count()).select_from(places.subquery())).one()
+
+
+def empty_handed(tx: Transaction, study: Study) -> set[str]:
+    """The Prolific ids of those who completed a place with no work at all, rejected since or not."""
+    ended = _COMPLETED | (Submission.status == Status.REJECTED)
+    return set(tx.session.scalars(_places(study).where(ended, _NOTHING_HANDED_IN)))
+
+
+def _places(study: Study) -> Select[str]:
+    return select(Submission.prolific_id).outerjoin(Assignment).where(Submission.study_id == study.id)

@@ -11,7 +11,7 @@ from sqlalchemy import delete, select
 
 from orchestrator.market.core.base.schema import Block, Qualification, QualificationType
 from orchestrator.market.core.base.transaction import Transaction
-from orchestrator.market.recruiting.prolific.books import unworked
+from orchestrator.market.recruiting.prolific.books import submissions
 from orchestrator.market.recruiting.prolific.books.openings import Openings
 from orchestrator.market.recruiting.prolific.recruiter.planning import Plan
 from orchestrator.market.recruiting.prolific.recruiter.turn import Turn
@@ -31,7 +31,7 @@ def sync(turn: Turn, plan: Plan) -> None:
         blocked = {
             each.prolific_id for each in people if each.worker_id in excluded or not each.worker.active
         }
-        wanted = {study.blocked_group_id: blocked | unworked.empty_handed(tx, study)}
+        wanted = {study.blocked_group_id: blocked | submissions.empty_handed(tx, study)}
         if plan.piloting:
             wanted[study.resting_group_id] = {each.prolific_id for each in people}
         elif plan.room:

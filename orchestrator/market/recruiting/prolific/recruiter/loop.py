@@ -1,28 +1,28 @@
 """The recruiter: it reads each study, steers it and pays for it, from stored state alone."""
 
 import logging
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
+from time import sleep
 
 from sqlalchemy import select
 
 from orchestrator.errors import InputError
-from orchestrator.market.core.background import in_background
+from orchestrator.market.core.background import repeating
 from orchestrator.market.core.market import Market
 from orchestrator.market.recruiting.prolific.books import alerts, debts, exposure, submissions
-from orchestrator.market.recruiting.prolific.recruiter import approvals, bonuses, groups, planning, steering
-from orchestrator.market.recruiting.prolific.recruiter.shutdown import pause_studies
+from orchestrator.market.recruiting.prolific.recruiter import groups, payments, planning, steering
 from orchestrator.market.recruiting.prolific.recruiter.turn import Superseded, Turn
 from orchestrator.market.recruiting.prolific.remote.client import (
     Prolific,
     ProlificError,
+    Refused,
     Throttled,
     Unavailable,
     token_from_environment,
 )
-from orchestrator.market.recruiting.schema import QUIET, Study, Wish
+from orchestrator.market.recruiting.schema import ENDED, QUIET, Study, Wish
 
 SWEEP_SECONDS = 600
 """How often every submission is read, to notice what the operator or a latecomer did to an old one."""
@@ -32,6 +32,7 @@ _LONGEST_RETRY_AFTER_SECONDS = 3600
 _IDLE_SECONDS = 1
 
 log = logging.getLogger(__name__)
+_SHUTDOWN_WAITS_SECONDS = (0.5, 1, 2, 4, 8)
 
 
 def tend_studies(market: Market, prolific: Prolific) -> None:
@@ -55,20 +56,13 @@ def recruiting(market: Market) -> Iterator[Prolific | None]:
                 log.warning("nobody can be recruited or paid. %s", error)
         yield None
         return
+    poll_seconds = market.settings.prolific.poll_seconds
     with closing(Prolific(market.settings.prolific.api, token)) as prolific:
         try:
-            with in_background(partial(_run, market, prolific)):
+            with repeating(partial(tend_studies, market, prolific), min(_IDLE_SECONDS, poll_seconds)):
                 yield prolific
         finally:
             pause_studies(market, prolific)
-
-
-def _run(market: Market, prolific: Prolific, stop: threading.Event) -> None:
-    while not stop.wait(min(_IDLE_SECONDS, market.settings.prolific.poll_seconds)):
-        try:
-            tend_studies(market, prolific)
-        except Exception:  # people are waiting to be paid, so nothing may end this thread
-            log.exception("the recruiter failed, and will try again")
 
 
 def _take(turn: Turn) -> None:
@@ -107,9 +101,9 @@ def _tend(turn: Turn) -> None:
         groups.sync(turn, plan)
         if plan.room:
             steering.admit(turn, remote, plan)
-    approvals.approve(turn, retry_refused=sweep)
-    bonuses.send(turn)
-    bonuses.confirm(turn, overdue_too=sweep)
+    payments.approve(turn, retry_refused=sweep)
+    payments.send_bonuses(turn)
+    payments.confirm_bonuses(turn, overdue_too=sweep)
 
 
 def _needs_sweep(turn: Turn, status: str) -> bool:
@@ -140,3 +134,44 @@ def _finish(turn: Turn, throttled: Throttled | None) -> None:
         elif throttled or (study.failures and study.remote_status in (None, *QUIET)):
             wait = min(wait * 2 ** min(study.failures - 1, 10), _LONGEST_WAIT_SECONDS)
         study.holder, study.due_at = None, tx.now + max(wait, asked_wait)
+
+
+def pause_studies(market: Market, prolific: Prolific) -> None:
+    """For a market that is going down, so that nobody is sent to a dead address. The next turn undoes it.
+
+    A study that is still PUBLISHING cannot be paused yet and will go live by itself, so this waits for it.
+    """
+    with market.write() as tx:
+        idle = select(Study).where(Study.remote_id.is_not(None), Study.holder.is_(None))
+        studies = [
+            study
+            for study in tx.session.scalars(idle)
+            if not (study.wish == Wish.STOPPED and study.remote_status in ENDED)
+        ]
+        for study in studies:
+            study.due_at = tx.now
+    waiting = [turn for study in studies if (turn := Turn.claim(market, prolific, study.id))]
+    for seconds in _SHUTDOWN_WAITS_SECONDS:
+        waiting = [turn for turn in waiting if not _pause(turn, last_try=False)]
+        if not waiting:
+            return
+        sleep(seconds)
+    for turn in waiting:
+        _pause(turn, last_try=True)
+
+
+def _pause(turn: Turn, *, last_try: bool) -> bool:
+    """False if it is worth another try."""
+    with suppress(Superseded):
+        try:
+            remote = turn.prolific.study(turn.remote_id)
+            if remote.status not in ("ACTIVE", *QUIET):
+                raise ProlificError(f"It is still {remote.status.lower()}")
+            steering.hold_back(turn, remote)
+        except ProlificError as error:
+            if not last_try and not isinstance(error, Refused):
+                return False
+            log.warning("pause %s's study on Prolific's site. %s", turn.study.requester.name, error)
+        with turn.write() as (tx, study):
+            study.holder, study.due_at = None, tx.now
+    return True

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from functools import partial
 
-from sqlalchemy import exists, select
-
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.moderation.schema import Case, State
-from orchestrator.market.recruiting.prolific.books import alerts, exposure, pilot, submissions, unworked
+from orchestrator.market.recruiting.prolific.books import alerts, exposure, pilot, submissions
 from orchestrator.market.recruiting.prolific.books.openings import Openings
 from orchestrator.market.recruiting.prolific.remote.client import RemoteStudy
 from orchestrator.market.recruiting.schema import ENDED, RESUMED, Study, Wish
@@ -102,9 +100,9 @@ def _by_reward(study: Study, remote: RemoteStudy) -> _Limit | None:
 
 def _by_waste(tx: Transaction, study: Study) -> _Limit | None:
     """Each such place is replaced, so a market that nobody can reach would use up the whole balance."""
-    wasted = unworked.count(tx, study)
+    wasted = submissions.count_unworked(tx, study)
     # Rejecting a submission lowers the count, and the limit follows it down.
-    study.unworked_limit = min(study.unworked_limit, wasted + unworked.TOLERATED)
+    study.unworked_limit = min(study.unworked_limit, wasted + submissions.UNWORKED_TOLERATED)
     if wasted < study.unworked_limit:
         return None
     reason = f"{wasted} places were completed with no work, or with rejected work."
@@ -120,8 +118,7 @@ def _by_pay(study: Study, pay: pilot.Pay, under_way: int) -> _Limit | None:
 
 def _by_work(tx: Transaction, study: Study, coming: int, working: int) -> _Limit:
     openings = Openings(tx, study)
-    held = exists().where(Case.state == State.HELD, Case.requester_id == study.requester_id)
-    if not openings.hits and tx.session.scalar(select(held)):
+    if not openings.hits and tx.count(Case.state == State.HELD, Case.requester_id == study.requester_id):
         return _Limit(0, "No assignment is open, and screening holds a task of this account.", True)
     if openings.hits and not openings.for_newcomers:
         reason = "The open HITs need qualifications that newcomers lack. Use the study's filters instead."

@@ -4,9 +4,10 @@ import html
 import math
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, model_validator
 
 from orchestrator.market.core.base.schema import Json
+from orchestrator.market.core.base.settings import Settings
 from orchestrator.market.recruiting.guests import CONSENT_LENGTH, DEFAULT_CONSENT
 from orchestrator.money import Cents
 
@@ -16,19 +17,15 @@ _UNLIMITED = -1
 _USUAL_MINUTES_ALLOWED = 60
 
 
-class Filter(BaseModel):
+class Filter(Settings):
     """One of Prolific's screeners, passed on as it is written."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     filter_id: str
     selected_values: list[str] | None = None
     selected_range: dict[str, JsonValue] | None = None
 
 
-class StudySettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
-
+class StudySettings(Settings, str_strip_whitespace=True):
     requester: str
     title: str = Field(min_length=1, max_length=255)
     description: str = Field(min_length=1, max_length=10_000)

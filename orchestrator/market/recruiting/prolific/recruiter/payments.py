@@ -1,18 +1,25 @@
-"""Passing bonuses on to Prolific, where every repeat would pay again. So each is sent at most once."""
+"""Paying rewards and bonuses on Prolific.
+
+A submission is approved when its assignment is, and on no other ground. Every repeat of a bonus would pay
+again, so each is sent at most once.
+"""
 
 import math
+from collections.abc import Iterator
 
 from sqlalchemy import delete, exists, func, select
+from sqlalchemy.orm import joinedload
 
-from orchestrator.market.core.base.schema import Entry, EntryKind
-from orchestrator.market.recruiting.prolific.books import exposure
+from orchestrator.market.core.base.schema import AssignmentStatus, Entry, EntryKind
+from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.recruiting.prolific.books import alerts, exposure, submissions
 from orchestrator.market.recruiting.prolific.books.debts import SETTLING_SECONDS, UNCONFIRMED
 from orchestrator.market.recruiting.prolific.recruiter.turn import Turn
 from orchestrator.market.recruiting.prolific.remote.client import BonusOrder, Refused, Unavailable
-from orchestrator.market.recruiting.schema import LIVE, Bonus, BonusState, Submission
+from orchestrator.market.recruiting.schema import LIVE, Bonus, BonusState, Status, Study, Submission
 
 
-def send(turn: Turn) -> None:
+def send_bonuses(turn: Turn) -> None:
     unsent = (
         select(Entry, Submission.id)
         .join(Submission, Submission.assignment_id == Entry.assignment_id)
@@ -30,7 +37,7 @@ def send(turn: Turn) -> None:
             _send(turn, entry, submission_id)
 
 
-def confirm(turn: Turn, *, overdue_too: bool) -> None:
+def confirm_bonuses(turn: Turn, *, overdue_too: bool) -> None:
     """Look for each bonus among those that Prolific has paid. Equal ones for a submission count in order."""
     with turn.market.read() as tx:
         unconfirmed = (
@@ -50,16 +57,9 @@ def _send(turn: Turn, entry: Entry, submission_id: str) -> None:
     try:
         order = turn.prolific.order_bonus(turn.remote_id, submission_id, entry.cents)
     except Refused as refusal:
+        refused = {"state": BonusState.REFUSED, "refusal": str(refusal)}
         with turn.write() as (tx, _):
-            tx.session.add(
-                Bonus(
-                    entry_id=entry.id,
-                    submission_id=submission_id,
-                    state=BonusState.REFUSED,
-                    at=tx.now,
-                    refusal=str(refusal),
-                )
-            )
+            tx.session.add(Bonus(entry_id=entry.id, submission_id=submission_id, at=tx.now, **refused))
         return
     if not _commit_to(turn, entry, submission_id, order):
         return
@@ -112,3 +112,53 @@ def _match(turn: Turn, bonus: Bonus, equal_payments: int) -> None:
         with turn.write() as (tx, _):
             if equal_payments > tx.session.scalars(accounted_for).one():
                 tx.session.get_one(Bonus, bonus.entry_id).state = BonusState.PAID
+
+
+def approve(turn: Turn, *, retry_refused: bool) -> None:
+    """Prolific ignores a repeated approval, so one whose outcome is unknown is simply sent again."""
+    with turn.write() as (tx, study):
+        due = [each for each in _triage(tx, study) if retry_refused or not each.refusal]
+    for submission in turn.while_there_is_time(sorted(due, key=lambda each: bool(each.refusal))):
+        with turn.trying(f"approve submission {submission.id}"):
+            _approve(turn, submission.id)
+
+
+def _triage(tx: Transaction, study: Study) -> Iterator[Submission]:
+    """Of those that await review, yield the ones to approve and tell the operator of the doubtful ones."""
+    waiting = (
+        select(Submission)
+        .options(joinedload(Submission.assignment))
+        .filter_by(study_id=study.id, status=Status.AWAITING_REVIEW)
+    )
+    for submission in tx.session.scalars(waiting).all():
+        subject = f"review {submission.id}"
+        if doubt := _doubt(submission):
+            advice = "Review it on Prolific, which pays it by itself after 21 days."
+            alerts.tell(tx, study, subject, f"Submission {submission.id} {doubt}. {advice}")
+        else:
+            alerts.clear(tx, study, subject)
+            if submission.assignment and submission.assignment.status == AssignmentStatus.APPROVED:
+                yield submission
+
+
+def _doubt(submission: Submission) -> str | None:
+    if submission.paid_by_hand_at is not None:
+        return "was completed after you had paid it by hand"
+    if submission.assignment is None or submission.assignment.turn is None:
+        return "was completed on Prolific with no work handed in here"
+    if submission.assignment.status == AssignmentStatus.REJECTED:
+        return "has work that the requester rejected"
+    return None
+
+
+def _approve(turn: Turn, submission_id: str) -> None:
+    refusal = None
+    try:
+        turn.prolific.approve(submission_id)
+    except Refused as error:
+        refusal = str(error)
+    remote = turn.prolific.submission(submission_id)
+    with turn.write() as (tx, study):
+        submissions.record(tx, study, [remote])
+        if remote.status == Status.AWAITING_REVIEW:
+            tx.session.get_one(Submission, submission_id).refusal = refusal
