@@ -62,8 +62,8 @@ class Evidence:
 
     def votes(self, item: int, question: int) -> list[int]:
         """The votes that count for each label."""
-        workers, labels = self._rows[self._answers_to(item)][:, [1, 2 + question]].T
-        counted = labels[(labels >= 0) & ~self.beliefs[question].excluded[workers]]
+        answers = self._answers_to(item)
+        counted = self._rows[answers[self._counts[question, answers]], 2 + question]
         return [int(count) for count in np.bincount(counted, minlength=self._label_counts[question])]
 
     def _answers_to(self, item: int) -> Ints:
@@ -90,7 +90,18 @@ class Evidence:
             assess(self._policy, self._answers(rows, question), taught)
             for question, taught in enumerate(self._known.taught)
         ]
+        self._counts = (self._rows[:, 2:] >= 0).T & visible
+        for counts, beliefs in zip(self._counts, self.beliefs, strict=True):
+            counts[counts.copy()] = beliefs.counts
         self.excluded: Flags = self._poor_workers() | self._blank_workers()
+        self.cannot_tell = [self._cannot_tell(rows, question) for question in range(len(self.beliefs))]
+
+    def _cannot_tell(self, rows: Ints, question: int) -> Ints:
+        """Per item, the answers without a label, less those of workers who hardly ever give one."""
+        blank = rows[:, 2 + question] < 0
+        blanks, answers = (np.bincount(w, minlength=self.n_workers) for w in (rows[blank, 1], rows[:, 1]))
+        idle = self.excluded | (blanks >= _BLANKS_TO_JUDGE) & (blanks > _BLANK_SHARE * answers)
+        return np.bincount(rows[blank & ~idle[rows[:, 1]], 0], minlength=self.n_items)
 
     def _poor_workers(self) -> Flags:
         """Poor on some question, and not shown to be sound on another."""

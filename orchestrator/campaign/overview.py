@@ -21,6 +21,7 @@ from orchestrator.campaign.status import Status, status_of
 from orchestrator.campaign.tables import Entry, Intent, Item, Outcome, State
 from orchestrator.media.clean import UnusableMedia, clean_address
 from orchestrator.money import Money
+from orchestrator.policy.states import SETTLED
 from orchestrator.reports.campaign import CampaignView, DoubtfulItem, Extras, Shown, Tile, WorkerRow
 
 Link = Callable[[Path], str | None]
@@ -71,7 +72,7 @@ def _summary(situation: Situation, status: Status) -> str:
 
 def _progress_tiles(status: Status, outlook: Outlook, money: Money) -> list[Tile]:
     finished = State(status.state).finished
-    settled = sum(status.item_states.get(state, 0) for state in ("agreed", "gold", "own"))
+    settled = sum(status.item_states.get(state, 0) for state in SETTLED)
     answers = f"{status.answers:,} answers, {status.answers / status.items:.2f} an item"
     held = f"and {money(status.held_cents)} held, of {money(status.budget_cents)}"
     return [

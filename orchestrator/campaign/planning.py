@@ -131,7 +131,7 @@ class Planner:
             answers=int(min(answers, situation.workers_left[item])),
             priority=inf if self._first[item] else float(self._priority[item]),
             size=self._catalog.size(self._records.names[item]),
-            barred=self._records.evidence.workers_of(item) - self._unreachable,
+            barred=situation.barred_from(int(item)) - self._unreachable,
             alone=bool(standing and standing.alone),
             pack_limit=standing.pack_limit if standing else None,
         )

@@ -1,6 +1,6 @@
 """One consistent reading of the store, with the policy's verdict on it. It changes nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +14,9 @@ from orchestrator.campaign.store import campaign_row
 from orchestrator.campaign.tables import Campaign, Hit, Item, Stage, Standing, State, Worker
 from orchestrator.database import Database
 from orchestrator.inference.answers import Flags, Floats, Ints
-from orchestrator.policy.decide import Decision, Progress, Supply, decide
+from orchestrator.policy.decide import Decision, Progress, decide, within_allowance
+from orchestrator.policy.states import ItemState, item_states
+from orchestrator.policy.supply import Supply
 
 NO_WORKERS_LEFT = "no_workers_left"
 _ANY_NUMBER = 10**9
@@ -126,20 +128,34 @@ class Situation:
         return buyable
 
     @cached_property
+    def supply(self) -> Supply:
+        settings = self.records.settings
+        batch = settings.task.items_per_hit - settings.gold_per_hit * bool(self.records.known.is_taught.any())
+        people = self.crowd.sum() + self.newcomers
+        return Supply(self.records.evidence.received, self.pending, ~self.buyable, batch, people)
+
+    @cached_property
     def decisions(self) -> list[Decision]:
         settings, evidence = self.records.settings, self.records.evidence
-        supply = Supply(evidence.received, self.pending, ~self.buyable, settings.task.items_per_hit)
+        supplies = [replace(self.supply, cannot_tell=count) for count in evidence.cannot_tell]
         progress = self.campaign.progress or [{}] * len(evidence.beliefs)
         return [
             decide(settings.policy, beliefs, supply, Progress.model_validate(remembered), taught)
-            for beliefs, remembered, taught in zip(
-                evidence.beliefs, progress, self.records.known.taught, strict=True
+            for beliefs, supply, remembered, taught in zip(
+                evidence.beliefs, supplies, progress, self.records.known.taught, strict=True
             )
         ]
 
     @cached_property
     def want(self) -> Ints:
-        return np.asarray(np.max([decision.want for decision in self.decisions], axis=0))
+        """An answer serves every question, so the allowance is for all of them together."""
+        want = np.max([decision.want for decision in self.decisions], axis=0)
+        return within_allowance(self.records.settings.policy, want, self.need, self.supply)
+
+    def barred_from(self, item: int) -> frozenset[int]:
+        """Those who have answered the item, and any group that its next answer is to check."""
+        checked = (decision.barred.get(item, ()) for decision in self.decisions)
+        return self.records.evidence.workers_of(item).union(*checked)
 
     @cached_property
     def need(self) -> Floats:
@@ -158,6 +174,8 @@ class Situation:
         )
         if not self.want[item]:
             cause = "a spare slot or the calibration pilot"
+        elif any(item in decision.barred for decision in self.decisions):
+            cause = "to check a group of workers who answer alike"
         elif policy.method == "bayes":
             cause = "among the least certain items"
         elif tally and beliefs.minority_share[item] > policy.t:
@@ -170,15 +188,17 @@ class Situation:
     @cached_property
     def item_states(self) -> list[str]:
         """For each item, that it is open or why it ended. Later lines overrule earlier ones."""
-        known, evidence = self.records.known, self.records.evidence
+        known = self.records.known
         policy, state = self.records.settings.policy, State(self.campaign.state)
-        short = state is State.OUT_OF_BUDGET or policy.answers_per_item is not None
-        waiting = "stopped" if state is State.STOPPED else "out_of_budget" if short else "at_limit"
-        states = np.full(evidence.n_items, waiting if state.finished else "open", dtype=object)
-        states[list(self.closed)] = list(self.closed.values())
-        states[evidence.received >= policy.max_answers] = "at_limit"
-        states[~np.any([decision.in_doubt for decision in self.decisions], axis=0)] = "agreed"
-        states[self.pending > 0] = "open"
-        states[(known.gold >= 0).all(axis=0)] = "gold"
-        states[known.is_own] = "own"
+        if not state.finished:
+            otherwise = ItemState.OPEN
+        elif state is State.STOPPED:
+            otherwise = ItemState.STOPPED
+        elif state is State.OUT_OF_BUDGET or policy.answers_per_item is not None:
+            otherwise = ItemState.OUT_OF_BUDGET
+        else:
+            otherwise = ItemState.AT_LIMIT
+        states = item_states(policy, self.decisions, self.supply, otherwise=otherwise, closed=self.closed)
+        states[(known.gold >= 0).all(axis=0)] = ItemState.GOLD.value
+        states[known.is_own] = ItemState.OWN.value
         return list(states)

@@ -11,6 +11,7 @@ from orchestrator.campaign.situation import Situation
 from orchestrator.campaign.tables import Assignment, State
 from orchestrator.inference.answers import Ints
 from orchestrator.policy.audit import Audit, audit
+from orchestrator.policy.states import advice, in_doubt
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Status:
     notice: str
     items: int
     item_states: dict[str, int]
+    in_doubt: int
+    """Items that have ended without a settled label."""
+    advice: list[str]
+    """Why they have, and what to do about it."""
     answers: int
     answers_due: int
     repeats: int
@@ -49,13 +54,16 @@ def status_of(situation: Situation) -> Status:
         question.name: audit(evidence.beliefs[index].label, audit_truth(situation, index))
         for index, question in enumerate(records.settings.task.asked)
     }
+    states = dict(Counter(situation.item_states).most_common())
     return Status(
         name=records.settings.name,
         endpoint=campaign.endpoint,
         state=campaign.state,
         notice=campaign.notice,
         items=evidence.n_items,
-        item_states=dict(Counter(situation.item_states).most_common()),
+        item_states=states,
+        in_doubt=in_doubt(states),
+        advice=advice(states),
         answers=len(evidence.rows),
         answers_due=int(situation.pending.sum()),
         repeats=repeats,

@@ -1,5 +1,7 @@
 """One tick: observe, decide, reserve, act. It works from stored state alone, so a restart is just another."""
 
+from collections import Counter
+
 from sqlmodel import select
 
 from orchestrator.campaign import intents, log
@@ -19,6 +21,7 @@ from orchestrator.campaign.situation import Situation
 from orchestrator.campaign.stranded import mind_stranded_hits
 from orchestrator.campaign.tables import Assignment, State
 from orchestrator.campaign.watermark import leave_mark
+from orchestrator.policy.states import SUSPECT, advice
 
 _REMOVED = (
     "The marketplace removed this task's HITs. Their holds are released, and they are not posted again."
@@ -66,6 +69,8 @@ def _buy(context: Context, situation: Situation) -> State | None:
         reserve(context, situation, purchases, keep_cents)
         return None
     mind_stranded_hits(context, situation)
+    if not context.notice and any(beliefs.suspects for beliefs in context.records.evidence.beliefs):
+        context.notice = next(iter(advice(Counter(situation.item_states), SUSPECT)), "")
     if context.pilot:
         return State.CALIBRATED
     if want.any():

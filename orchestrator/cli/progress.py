@@ -140,7 +140,8 @@ def _table(status: Status, outlook_rows: dict[str, str]) -> Table:
             "Audit" if name == "label" else f"Audit of {name}": str(found)
             for name, found in status.audit.items()
         },
-        "Notice": status.notice,
+        "Notice": "" if status.notice in status.advice else status.notice,
+        "In doubt": "\n".join([f"{status.in_doubt:,} of the items:", *status.advice]) * bool(status.in_doubt),
     }
     table = Table.grid(padding=(0, 2))
     for key, value in rows.items():

@@ -41,6 +41,11 @@ class Answers:
     def per_worker(self) -> Ints:
         return np.bincount(self.worker, minlength=self.n_workers)
 
+    def places(self) -> Ints:
+        """Each answer's place among its item's, from 0. The answers must be sorted by item."""
+        counts = self.per_item()
+        return np.asarray(np.arange(len(self)) - (np.cumsum(counts) - counts)[self.item])
+
     def votes(self) -> Ints:
         """Items x labels: how many answers gave each label."""
         cells = self.item.astype(np.int64) * self.n_labels + self.label

@@ -3,25 +3,16 @@
 It is Dawid-Skene with every estimate shrunk towards a simpler one: a worker's confusion rows
 towards that worker's overall accuracy, that accuracy towards the crowd's, and the label shares
 towards even. A worker is judged without the item at hand, or an answer would vouch for itself.
-Each prior is given as the number of answers that it is worth.
 """
 
 import numpy as np
 
+from orchestrator.inference import tuning
 from orchestrator.inference.answers import Answers, Flags, Floats, Ints
 from orchestrator.inference.responses import Responses, bayes_rule, incidence
 from orchestrator.inference.vote import vote_shares, with_gold
 
-_STEPS = 6
-_FIRST_GUESS = 0.6
-"""Before any evidence, the share of items on which a worker knows the label. They guess the rest."""
-_CROWD_PRIOR = 30
-_WORKER_PRIOR = 15
-_ROW_PRIOR = 2
-_LABEL_PRIOR = 5
-_GOLD_PRIOR = 20
-_EQUAL_SAY = 0.15
-"""The part of an answer's weight that is the same for every worker, in case the model is wrong."""
+_CELLS_TO_PREDICT = 100_000
 
 
 def posterior(answers: Answers, gold: Ints | None = None) -> Floats:
@@ -33,11 +24,44 @@ def posterior(answers: Answers, gold: Ints | None = None) -> Floats:
     answered = answers.per_item().astype(np.float32)
     known = np.minimum(answered, 1)
     shares = with_gold(votes / np.maximum(answered, 1)[:, None], gold)
-    vote_weight = np.log1p(_FIRST_GUESS / (1 - _FIRST_GUESS) * answers.n_labels, dtype=np.float32)
+    vote_weight = np.log1p(tuning.FIRST_GUESS / (1 - tuning.FIRST_GUESS) * answers.n_labels, dtype=np.float32)
     belief = with_gold(bayes_rule(votes * vote_weight, crowd.log_prior(known @ shares)), gold)
-    for _ in range(_STEPS):
+    for _ in range(tuning.STEPS):
         belief = with_gold(bayes_rule(crowd.log_likelihood(belief), crowd.log_prior(known @ belief)), gold)
     return belief
+
+
+def sureness(answers: Answers, belief: Floats, label: Ints, gold: Ints | None = None) -> Floats:
+    """Per item: the chance that `label` is right, allowing for its answers not being independent.
+
+    A hard item misleads everyone, so n answers are worth only n / (1 + (n - 1) x correlation) independent
+    ones. The correlation is what the answers show, plus an allowance for errors that the whole crowd shares.
+    """
+    chance = belief[np.arange(len(label)), label].astype(np.float64).clip(1e-7, 1 - 1e-7)
+    if answers.n_labels < 2 or not len(answers):
+        return chance
+    correlation = tuning.SHARED_ERROR + _correlation(answers, belief, gold)
+    odds = (chance / (1 - chance)) ** (1 / (1 + correlation * np.maximum(answers.per_item() - 1, 0)))
+    return np.asarray(np.minimum(odds / (1 + odds), chance))
+
+
+def _correlation(answers: Answers, belief: Floats, gold: Ints | None) -> float:
+    """The one under which each item's earlier answers best predict its next."""
+    answers = answers.take(np.argsort(answers.item, kind="stable"))
+    crowd, earlier = _Crowd(answers, gold), answers.places()
+    logs = crowd.log_chances(belief)
+    later = np.flatnonzero(earlier >= 2)
+    later = later[:: len(later) * answers.n_labels // _CELLS_TO_PREDICT + 1]
+    counts, starts = earlier[later], later - earlier[later]
+    running = np.cumsum(logs, axis=0, dtype=np.float64)
+    known = running[later - 1] - running[starts] + logs[starts] + crowd.log_prior(belief.sum(axis=0))
+    chances, even = np.exp(logs[later]), np.zeros(answers.n_labels)
+
+    def fit(correlation: float) -> float:
+        expected = bayes_rule(known / (1 + correlation * (counts - 1))[:, None], even)
+        return float(np.log(np.einsum("ak,ak->a", expected, chances)).sum())
+
+    return max(np.linspace(0, 1, 11).tolist(), key=fit)
 
 
 class _Crowd:
@@ -54,21 +78,23 @@ class _Crowd:
 
     def log_likelihood(self, belief: Floats) -> Floats:
         """Items x true labels: the log chance of the item's answers."""
+        return np.asarray(self.on_item @ self.log_chances(belief))
+
+    def log_chances(self, belief: Floats) -> Floats:
+        """Answers x true labels: the log chance of the answer."""
         answers, responses = self.answers, self.responses
         right = belief[answers.item, answers.label]
-        expected = _FIRST_GUESS + (1 - _FIRST_GUESS) / answers.n_labels
-        crowd_accuracy = float(_shrunk(right.sum(), len(answers), expected, _CROWD_PRIOR))
+        expected = tuning.FIRST_GUESS + (1 - tuning.FIRST_GUESS) / answers.n_labels
+        crowd_accuracy = float(_shrunk(right.sum(), len(answers), expected, tuning.CROWD_PRIOR))
         other_hits = np.bincount(answers.worker, right).astype(np.float32)[answers.worker] - right
-        accuracy = _shrunk(other_hits, self.other_answers, crowd_accuracy, _WORKER_PRIOR)
+        accuracy = _shrunk(other_hits, self.other_answers, crowd_accuracy, tuning.WORKER_PRIOR)
 
         counts, this_item = responses.tally(belief), belief.take(answers.item, axis=0)
         alike = np.maximum(counts.take(responses.of_answer, axis=0) - this_item, 0)
         seen = responses.by_worker(counts).take(answers.worker, axis=0) - this_item
-        own = np.log(_shrunk(alike, seen, self._chance(self.given, accuracy[:, None]), _ROW_PRIOR))
+        own = np.log(_shrunk(alike, seen, self._chance(self.given, accuracy[:, None]), tuning.ROW_PRIOR))
         anyone = np.log(self._chance(np.eye(answers.n_labels, dtype=bool), crowd_accuracy))
-        logs: Floats = self.on_item @ (
-            (1 - _EQUAL_SAY) * own + _EQUAL_SAY * anyone.take(answers.label, axis=0)
-        )
+        logs: Floats = (1 - tuning.EQUAL_SAY) * own + tuning.EQUAL_SAY * anyone.take(answers.label, axis=0)
         return logs
 
     def log_prior(self, mass: Floats) -> Floats:
@@ -77,9 +103,9 @@ class _Crowd:
         Answers alone hardly tell a common label from a favoured one, and taking a bias for the truth
         feeds on itself. Where workers differ in what they favour, the crowd may well lean as far.
         """
-        shares = (mass + _LABEL_PRIOR) / (mass + _LABEL_PRIOR).sum()
+        shares = (mass + tuning.LABEL_PRIOR) / (mass + tuning.LABEL_PRIOR).sum()
         imbalance = max(float(shares @ np.log(shares * len(shares))), 1e-9)
-        logs: Floats = np.log(shares) / (1 + (self.favouritism / imbalance) ** 3)
+        logs: Floats = np.log(shares) / (1 + (self.favouritism / imbalance) ** tuning.FADE)
         return logs
 
     def _chance(self, given: Flags, accuracy: Floats | float) -> Floats:
@@ -106,11 +132,13 @@ def _gold_lean(answers: Answers, gold: Ints | None) -> Floats:
     seen = np.bincount(truth[truth >= 0], minlength=answers.n_labels)
     hits = np.bincount(truth[truth == answers.label], minlength=answers.n_labels)
     overall = (hits.sum() + 1) / (seen.sum() + 2)
-    accuracy = _shrunk(hits, seen, overall, _GOLD_PRIOR)
+    accuracy = _shrunk(hits, seen, overall, tuning.GOLD_PRIOR)
     lean: Floats = accuracy / (1 - accuracy) * (1 - overall) / overall
     return lean.astype(np.float32)
 
 
-def _shrunk(hits: Floats | Ints, trials: Floats | Ints | int, towards: Floats | float, weight: int) -> Floats:
+def _shrunk(
+    hits: Floats | Ints, trials: Floats | Ints | int, towards: Floats | float, weight: float
+) -> Floats:
     rate: Floats = (hits + weight * towards) / (trials + weight)
     return rate

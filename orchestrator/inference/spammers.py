@@ -8,22 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from orchestrator.inference import tuning
 from orchestrator.inference.answers import Answers, Flags, Floats
 from orchestrator.inference.responses import Responses
-
-_LEAST_EVIDENCE = 3.0
-_FULL_ROW = 3
-"""A confusion row that rests on fewer answers than this counts for proportionally less."""
-_ERROR = 0.65
-"""The standard error of a borderline worker's skill, at an evidence of 1."""
-_SPAMMER_SHARE = 0.7
-"""A spammer has less than this share of a good worker's skill, so a hard task does not condemn everyone."""
-_POOR_SHARE = 0.9
-_POOR_SKILL = 0.6
-"""A poor worker is below this skill (80% right on two labels), and below that share of a good worker's."""
-_POOR_ERRORS = 0.6
-_CORE = 7
-"""So many of the best workers are never called poor: a small crowd needs all of its honest members."""
 
 
 @dataclass(frozen=True)
@@ -35,18 +22,20 @@ class WorkerScores:
 
     def spammers(self, s: float) -> Flags:
         """The workers whose score is below `s` by more than its standard error."""
-        return self._skill_below(np.sqrt(s), _SPAMMER_SHARE, errors=1)
+        return self._skill_below(np.sqrt(s), tuning.SPAMMER_SHARE, errors=1)
 
     def poor(self) -> Flags:
         """The workers whose answers are probably worth clearly less than the next worker's."""
         rank = np.argsort(np.argsort(-self.score, kind="stable"))
-        return self._skill_below(_POOR_SKILL, _POOR_SHARE, errors=_POOR_ERRORS) & (rank >= _CORE)
+        return self._skill_below(tuning.POOR_SKILL, tuning.POOR_SHARE, errors=tuning.POOR_ERRORS) & (
+            rank >= tuning.CORE
+        )
 
     def _skill_below(self, bar: float, share_of_good: float, *, errors: float) -> Flags:
         skill = np.sqrt(self.score)
         judged = skill[~np.isnan(skill)]
-        good = np.quantile(judged, 0.75) if len(judged) else 0
-        error = _ERROR / np.sqrt(np.maximum(self.evidence, _LEAST_EVIDENCE))
+        good = np.quantile(judged, tuning.GOOD_QUANTILE) if len(judged) else 0
+        error = tuning.ERROR / np.sqrt(np.maximum(self.evidence, tuning.LEAST_EVIDENCE))
         below: Flags = skill + errors * error < min(bar, share_of_good * good)
         return below
 
@@ -59,7 +48,7 @@ def score_workers(answers: Answers, truth: Floats) -> WorkerScores:
     sureness = responses.by_worker(responses.tally(np.einsum("ik,ik->i", truth, truth)))
     evidence = sureness - (seen**2).sum(axis=1) / np.maximum(seen.sum(axis=1), 1e-9)
     return WorkerScores(
-        np.where(evidence >= _LEAST_EVIDENCE, _score(responses, counts, seen), np.nan), evidence
+        np.where(evidence >= tuning.LEAST_EVIDENCE, _score(responses, counts, seen), np.nan), evidence
     )
 
 
@@ -69,7 +58,7 @@ def _score(responses: Responses, counts: Floats, seen: Floats) -> Floats:
     Pairs of rows are weighted, to leave out true labels that the worker never met. The sum over
     pairs is taken as sum(w) * sum(w x²) - sum(w x)², which is linear in the number of labels.
     """
-    weight = np.minimum(seen, _FULL_ROW)
+    weight = np.minimum(seen, tuning.FULL_ROW)
     confusion = counts / np.maximum(seen, 1e-9)[responses.worker]
     own = weight[responses.worker]
     distances = own.sum(axis=1) * (own * confusion**2).sum(axis=1) - (own * confusion).sum(axis=1) ** 2

@@ -35,9 +35,16 @@ def minority_share(votes: Ints) -> Floats:
     return share
 
 
-def vote_shares(votes: Ints | Floats) -> Floats:
-    """Each label's share, with one more vote spread over all labels, so that 1 of 1 ranks below 9 of 9."""
-    shares: Floats = (votes + 1 / votes.shape[1]) / (votes.sum(axis=1, keepdims=True) + 1)
+def vote_shares(votes: Ints | Floats, casting: Floats | None = None) -> Floats:
+    """Each label's share, with one more vote spread over all labels, so that 1 of 1 ranks below 9 of 9.
+
+    On a tie that vote is spread by the probabilities in `casting`, if given, and so settles it.
+    """
+    total = votes.sum(axis=1, keepdims=True)
+    shares: Floats = (votes + 1 / votes.shape[1]) / (total + 1)
+    if casting is not None:
+        tied = (top_label(votes) < 0) & (total[:, 0] > 0)
+        shares[tied] = (votes[tied] + casting[tied]) / (total[tied] + 1)
     return shares
 
 

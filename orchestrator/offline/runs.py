@@ -17,6 +17,7 @@ from orchestrator.policy.audit import Audit, audit, confidence, split_gold
 from orchestrator.policy.beliefs import Beliefs
 from orchestrator.policy.replay import Round, replay, shuffled, take_all
 from orchestrator.policy.settings import Policy
+from orchestrator.policy.states import SUSPECT, ItemState, advice, item_states
 from orchestrator.tables import results
 from orchestrator.tables.answers import AnswerTable
 from orchestrator.tables.limits import MAX_LABELS, check_job, check_responses
@@ -75,6 +76,7 @@ class Result:
             "unlabelled": int((self.beliefs.label < 0).sum()),
             "ran_out": self.states.count("no_workers_left"),
             "states": dict(Counter(self.states).most_common()),
+            "warnings": advice(Counter(self.states), SUSPECT),
             "accuracy": self.score and self.score.accuracy,
             "truth": self.score and asdict(self.score),
             "audit": self.audit and asdict(self.audit),
@@ -90,8 +92,9 @@ def aggregate_table(table: AnswerTable, policy: Policy, gold: Ints, truth: Ints)
     """Use every answer. Nothing can be bought, so no item is in doubt merely for having fewer than n."""
     taught, audited = split_gold(table.items, gold)
     end = take_all(policy.model_copy(update={"n": 1}), table.answers, taught)
-    in_doubt = end.decision.in_doubt | (end.beliefs.label < 0)
-    states = np.select([end.beliefs.answered == 0, in_doubt], ["no_answers", "in_doubt"], "agreed")
+    states = item_states(policy, [end.decision], end.supply, otherwise=ItemState.IN_DOUBT, closed={})
+    states[(end.beliefs.label < 0) & (states == ItemState.AGREED)] = ItemState.IN_DOUBT.value
+    states[end.beliefs.answered == 0] = ItemState.NO_ANSWERS.value
     return _result(table, policy, end, states, np.maximum(taught, audited), audited, truth)
 
 
@@ -99,11 +102,10 @@ def replay_table(table: AnswerTable, policy: Policy, gold: Ints, truth: Ints, se
     """Use the answers that the policy buys. Items end in the states that a campaign would give them."""
     taught, audited = split_gold(table.items, gold)
     end = replay(policy, table.answers if seed is None else shuffled(table.answers, seed), taught)
-    states = np.select(
-        [~end.decision.in_doubt, end.supply.received >= policy.max_answers, end.supply.closed],
-        ["agreed", "at_limit", "no_workers_left"],
-        "at_limit" if end.decision.progress.stopped else "out_of_budget",
-    )
+    short = policy.answers_per_item is not None and not end.decision.progress.stopped
+    closed = dict.fromkeys(np.flatnonzero(end.supply.closed).tolist(), ItemState.NO_WORKERS_LEFT.value)
+    otherwise = ItemState.OUT_OF_BUDGET if short else ItemState.AT_LIMIT
+    states = item_states(policy, [end.decision], end.supply, otherwise=otherwise, closed=closed)
     return _result(table, policy, end, states, np.maximum(taught, audited), audited, truth)
 
 

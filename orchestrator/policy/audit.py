@@ -68,7 +68,7 @@ def confidence(beliefs: Beliefs, audit_truth: Ints | None) -> Floats:
     With audited items, those probabilities are rescaled to match how often such labels were right.
     """
     inferred = (beliefs.label >= 0) & ~beliefs.taught
-    sure = beliefs.probabilities.max(axis=1).astype(np.float64)
+    sure = beliefs.sureness().astype(np.float64)
     if audit_truth is not None and (checked := inferred & (audit_truth >= 0)).any():
         sure = _rescaled(
             sure, np.flatnonzero(checked), (beliefs.label == audit_truth)[checked].astype(np.float64)

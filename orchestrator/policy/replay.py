@@ -8,8 +8,9 @@ import numpy as np
 
 from orchestrator.inference.answers import Answers, Flags, Ints
 from orchestrator.policy.beliefs import Beliefs, assess
-from orchestrator.policy.decide import Decision, Progress, Supply, decide
+from orchestrator.policy.decide import Decision, Progress, decide
 from orchestrator.policy.settings import Policy
+from orchestrator.policy.supply import Supply
 
 
 @dataclass(frozen=True)
@@ -27,17 +28,10 @@ def shuffled(answers: Answers, seed: int) -> Answers:
     return answers.take(np.random.default_rng(seed).permutation(len(answers)))
 
 
-def _places(item: Ints) -> Ints:
-    """Each answer's place in its item's queue, from 0, where `item` is sorted."""
-    counts = np.bincount(item)
-    place: Ints = np.arange(len(item)) - (np.cumsum(counts) - counts)[item]
-    return place
-
-
 def first_answers(answers: Answers, depth: int) -> Answers:
     """The first `depth` answers of each item: what buying a fixed number gives."""
     queue = answers.take(np.argsort(answers.item, kind="stable"))
-    return queue.take(_places(queue.item) < depth)
+    return queue.take(queue.places() < depth)
 
 
 def rounds(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Iterator[Round]:
@@ -48,15 +42,19 @@ def rounds(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Itera
     while True:
         answers = queue.take(bought)
         beliefs = assess(policy, answers, gold)
-        on_offer = np.flatnonzero(~bought & ~beliefs.excluded[queue.worker])
-        item = queue.item[on_offer]
-        closed = np.bincount(item, minlength=queue.n_items) == 0
-        supply = Supply(beliefs.answered, np.zeros_like(beliefs.answered), closed)
+        on_offer = ~bought & ~beliefs.excluded[queue.worker]
+        closed = queue.take(on_offer).per_item() == 0
+        supply = Supply(beliefs.answered, np.zeros_like(beliefs.answered), closed, people=queue.n_workers)
         decision = decide(policy, beliefs, supply, progress, gold)
         yield Round(answers, beliefs, supply, decision)
-        if not decision.want.any():
+        for members in set(decision.barred.values()):
+            items = [checked for checked, barred in decision.barred.items() if barred == members]
+            on_offer &= ~(np.isin(queue.item, items) & np.isin(queue.worker, list(members)))
+        offered = queue.take(on_offer)
+        chosen = np.flatnonzero(on_offer)[offered.places() < decision.want[offered.item]]
+        if not len(chosen):
             return
-        bought[on_offer[_places(item) < decision.want[item]]] = True
+        bought[chosen] = True
         progress = decision.progress
 
 
@@ -68,5 +66,6 @@ def replay(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Round
 def take_all(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Round:
     """Where the policy stands with every recorded answer in hand."""
     beliefs = assess(policy, recorded, gold)
-    supply = Supply(beliefs.answered, np.zeros_like(beliefs.answered), np.ones(recorded.n_items, dtype=bool))
+    closed = np.ones(recorded.n_items, dtype=bool)
+    supply = Supply(beliefs.answered, np.zeros_like(beliefs.answered), closed, people=recorded.n_workers)
     return Round(recorded, beliefs, supply, decide(policy, beliefs, supply, Progress(), gold))

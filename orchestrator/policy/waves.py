@@ -4,29 +4,21 @@ from math import ceil
 
 import numpy as np
 
+from orchestrator.inference import tuning
 from orchestrator.inference.answers import Flags, Floats, Ints
 from orchestrator.policy.beliefs import Beliefs
 from orchestrator.policy.settings import Policy
 
-PRICE = 0.03
-"""With no allowance, the need below which another answer is not worth buying."""
-_WAVE_SHARE = 0.12
-"""The share of the items in one wave. Workers are judged anew between waves."""
-_FATIGUE = 0.3
-"""Doubt that has outlasted many answers is probably the item's own, and one more will not end it."""
-_GOLD_ANSWERS = 4
-_GOLD_SHARE = 0.25
-"""Gold items get their answers first, as they teach the model, but take at most this share of all."""
 _USUAL_ANSWERS = 3
 
 
 def need(policy: Policy, beliefs: Beliefs, received: Ints, taught: Flags) -> Floats:
     """Per item: the chance that its label is wrong, discounted by the answers already spent on it."""
-    doubt = (1 - beliefs.probabilities.max(axis=1)) / np.maximum(received, 1) ** _FATIGUE
+    doubt = (1 - beliefs.probabilities.max(axis=1)) / np.maximum(received, 1) ** tuning.FATIGUE
     # Only a second answer can show that the model trusts a worker too far.
-    doubt = np.where(beliefs.answered < 2, doubt + PRICE, doubt)
+    doubt = np.where((beliefs.heard < 2) | beliefs.tied, doubt + tuning.PRICE, doubt)
     allowance = (policy.answers_per_item or _USUAL_ANSWERS) * len(received)
-    gold_answers = min(_GOLD_ANSWERS, _GOLD_SHARE * allowance / max(taught.sum(), 1))
+    gold_answers = min(tuning.GOLD_ANSWERS, tuning.GOLD_SHARE * allowance / max(taught.sum(), 1))
     doubt = np.where(taught, received < gold_answers, doubt)
     return np.where(received == 0, doubt + 2, doubt)
 
@@ -38,12 +30,12 @@ def next_wave(policy: Policy, need: Floats, has_room: Flags, waiting: Flags, bat
     be bought again, however settled.
     """
     candidates = np.flatnonzero(has_room & (need > 0))
-    hits = ceil(_WAVE_SHARE * len(need) / batch)
+    hits = ceil(tuning.WAVE_SHARE * len(need) / batch)
     chosen = candidates[np.argsort(-need[candidates], kind="stable")][: hits * batch]
     if policy.answers_per_item is None:
         # Answers are paid for by the HIT, so it is the HIT that has to be worth its price.
         hit = np.arange(len(chosen)) // batch
-        chosen = chosen[(np.bincount(hit, need[chosen] - PRICE) >= 0)[hit]]
+        chosen = chosen[(np.bincount(hit, need[chosen] - tuning.PRICE) >= 0)[hit]]
     chosen = chosen[~waiting[chosen]]
     if waiting.any():
         chosen = chosen[: len(chosen) // batch * batch]

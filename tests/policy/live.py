@@ -4,7 +4,8 @@ import numpy as np
 
 from orchestrator.inference.answers import Answers
 from orchestrator.policy.beliefs import assess
-from orchestrator.policy.decide import Progress, Supply, decide
+from orchestrator.policy.decide import Progress, decide
+from orchestrator.policy.supply import Supply
 
 PER_HIT = 20
 

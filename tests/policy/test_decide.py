@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 from orchestrator.errors import InputError
 from orchestrator.policy.beliefs import assess
-from orchestrator.policy.decide import Progress, Supply, decide
+from orchestrator.policy.decide import Progress, decide
 from orchestrator.policy.replay import replay, rounds
 from orchestrator.policy.settings import Policy
+from orchestrator.policy.supply import Supply
 from tests.inference.crowds import simulated, written
 
 METHODS = ["vote", "filtered-vote", "dawid-skene", "bayes"]

@@ -1,0 +1,101 @@
+"""Where each item stands, and what a user can do about those left in doubt."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orchestrator.policy.decide import Decision, Doubt
+from orchestrator.policy.settings import Policy
+from orchestrator.policy.supply import Supply
+
+
+class ItemState(StrEnum):
+    OPEN = "open"
+    AGREED = "agreed"
+    GOLD = "gold"
+    OWN = "own"
+    DISPUTED = "disputed"
+    AGAINST_GOLD = "against_gold"
+    UNCHECKED = "unchecked"
+    CANT_TELL = "cant_tell"
+    AT_LIMIT = "at_limit"
+    OUT_OF_BUDGET = "out_of_budget"
+    NO_WORKERS_LEFT = "no_workers_left"
+    STOPPED = "stopped"
+    REFUSED = "refused"
+    REMOVED = "removed"
+    IN_DOUBT = "in_doubt"  # these two are for `aggregate`, which buys nothing and so has no finer reason
+    NO_ANSWERS = "no_answers"
+
+
+SETTLED = (ItemState.AGREED, ItemState.GOLD, ItemState.OWN)
+SUSPECT = (ItemState.DISPUTED, ItemState.AGAINST_GOLD, ItemState.UNCHECKED)
+"""The labels may be wrong wholesale, however unanimous the votes."""
+
+_STATE_OF = {
+    Doubt.UNCHECKED: ItemState.UNCHECKED,
+    Doubt.AGAINST_GOLD: ItemState.AGAINST_GOLD,
+    Doubt.DISPUTED: ItemState.DISPUTED,
+    Doubt.UNCLEAR: ItemState.CANT_TELL,
+}
+_ADVICE = {
+    ItemState.DISPUTED: "Two groups of workers each agree among themselves and contradict the other, and"
+    " nothing shows which is right. Do not rely on these labels. Give about 40 of the items gold labels,"
+    " and run again.",
+    ItemState.AGAINST_GOLD: "The workers agree with each other but do no better than chance on your gold."
+    " Do not rely on these labels. Check the gold file and the instructions, or bring in other workers.",
+    ItemState.UNCHECKED: "They rest on a few workers who always answer alike, as bots do, and nobody else has"
+    " confirmed them. Add gold labels or another worker, and run again. If these workers are your whole"
+    " team, say so with workers.crowd_size.",
+    ItemState.CANT_TELL: "Workers could not tell. Check that the items display, and that some label fits.",
+    ItemState.AT_LIMIT: "The answers stayed split. Label them yourself, and name that file as own_labels.",
+    ItemState.OUT_OF_BUDGET: "Raise the budget, or policy.answers_per_item if you set it, and run again.",
+    ItemState.NO_WORKERS_LEFT: "Nobody was left to ask. Bring in another worker, raise workers.crowd_size if"
+    " you set it, and use `crowdtally resume`. Or label them yourself, and name that file as own_labels.",
+    ItemState.STOPPED: "`crowdtally resume` goes on buying for them.",
+    ItemState.REFUSED: "The marketplace would not take them, and the log says why. Mend that, and run again.",
+    ItemState.REMOVED: "The marketplace removed their HITs. Ask its operator why.",
+}
+
+
+def item_states(
+    policy: Policy,
+    decisions: Sequence[Decision],
+    supply: Supply,
+    *,
+    otherwise: ItemState,
+    closed: Mapping[int, str],
+) -> NDArray[Any]:
+    """From one decision for each question. Later lines overrule earlier ones.
+
+    An item in doubt has its reason in `closed`, or else the state `otherwise`.
+    """
+    states = np.full(len(supply.received), otherwise.value, dtype=object)
+    states[list(closed)] = list(closed.values())
+    if otherwise is not ItemState.IN_DOUBT:
+        states[supply.received >= policy.max_answers] = ItemState.AT_LIMIT.value
+    states[~np.any([decision.in_doubt for decision in decisions], axis=0)] = ItemState.AGREED.value
+    doubts = np.max([decision.doubts for decision in decisions], axis=0)
+    for doubt, state in _STATE_OF.items():
+        # While a check is under way, the group is not yet anything to warn of.
+        if otherwise is not ItemState.OPEN or doubt is Doubt.UNCLEAR or not supply.pending.any():
+            states[doubts == doubt] = state.value
+    states[supply.pending > 0] = ItemState.OPEN.value
+    return states
+
+
+def in_doubt(counts: Mapping[str, int]) -> int:
+    """How many items have ended without a settled label, from the number in each state."""
+    return sum(count for state, count in counts.items() if state not in (*SETTLED, ItemState.OPEN))
+
+
+def advice(counts: Mapping[str, int], states: Sequence[ItemState] = tuple(_ADVICE)) -> list[str]:
+    """For each of these states that has items, why they are in doubt and what to do. The gravest is first."""
+    return [
+        f"{counts[state]:,} {'item is' if counts[state] == 1 else 'items are'} `{state}`. {_ADVICE[state]}"
+        for state in states
+        if counts.get(state)
+    ]
