@@ -131,7 +131,7 @@ class Situation:
     def supply(self) -> Supply:
         settings = self.records.settings
         batch = settings.task.items_per_hit - settings.gold_per_hit * bool(self.records.known.is_taught.any())
-        people = self.crowd.sum() + self.newcomers
+        people = self.workers_seen + self.newcomers
         return Supply(self.records.evidence.received, self.pending, ~self.buyable, batch, people)
 
     @cached_property

@@ -139,6 +139,7 @@ def _report(result: "Result", title: str, out: Path, *, as_json: bool) -> None:
         "Workers": f"{found['workers']:,}, {found['excluded_workers']:,} of them excluded",
         "Audit": result.audit,
         "Accuracy": result.score,
+        "Warning": " ".join(found["warnings"]),
         "Written": out,
     }
     for name, text in lines.items():

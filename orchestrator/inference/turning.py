@@ -28,13 +28,15 @@ def split_at_turns(answers: Answers) -> tuple[Answers, Ints]:
     order = np.argsort(answers.worker, kind="stable")
     worker, lag = answers.worker[order], lag[order]
     starts = np.cumsum(counts) - counts
-    lag -= (np.bincount(worker, lag, answers.n_workers) / np.maximum(counts, 1))[worker]
+    mean = (np.bincount(worker, lag, answers.n_workers) / np.maximum(counts, 1))[worker]
+    lag -= mean
     variance = np.bincount(worker, lag**2, answers.n_workers) / np.maximum(counts, 1)
     before = np.arange(len(order)) - starts[worker]
     after = counts[worker] - before
     excess = lag - np.cumsum(lag)  # each worker's lags sum to 0, so this is the sum from here to their end
     z = excess / np.sqrt(np.maximum(variance[worker] * before * after / counts[worker], 1e-3))
-    z[np.minimum(before, after) < _LEAST_STRETCH] = 0
+    was_sound = mean - excess / np.maximum(before, 1) < (mean + excess / after) / 4
+    z[(np.minimum(before, after) < _LEAST_STRETCH) | ~was_sound] = 0
 
     turned = np.unique(worker[z > _SURE])
     renamed = answers.worker.copy()

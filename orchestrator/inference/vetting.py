@@ -195,8 +195,11 @@ class _Trial:
             return by_gold
         if constant:  # no agreement with a constant answer is above chance, so it must simply be common
             borne_out = len(self._others) >= 3 * LEAST_ITEMS and self._across.rate >= 0.75
+        elif self.group.likeness is Likeness.CLOSE and people <= LARGEST_RING:
+            # Honest colleagues look like this too, so it takes an outsider's contradiction to raise a doubt.
+            borne_out = self._across.real or self._across.rate >= 0.6 or not len(self._others)
         else:
-            borne_out = self._across.real or self.group.likeness is Likeness.CLOSE or people > LARGEST_RING
+            borne_out = self._across.real or people > LARGEST_RING
         return Verdict.SOUND if borne_out else Verdict.UNCHECKED
 
     def suspect(self, verdict: Verdict) -> Suspect:

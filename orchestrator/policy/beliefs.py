@@ -100,10 +100,10 @@ def assess(policy: Policy, answers: Answers, gold: Ints | None = None) -> Belief
 
 
 def _scores(answers: Answers, heard: Answers, model: Floats, suspects: list[Suspect]) -> WorkerScores:
-    """Nobody is judged on an item that two sides dispute, nor on one that has no answer worth hearing."""
-    telling = heard.per_item() > 0
+    """Nobody is judged on an item with no answer worth hearing, nor on the word of a suspect minority."""
+    telling, people = heard.per_item() > 0, np.count_nonzero(heard.per_worker())
     for suspect in suspects:
-        if suspect.verdict is not Verdict.UNCHECKED:
+        if suspect.verdict is not Verdict.UNCHECKED or 2 * len(suspect.group.members) <= people:
             telling[suspect.items] = False
     return score_workers(answers if telling.all() else answers.take(telling[answers.item]), model)
 

@@ -16,7 +16,7 @@ def need(policy: Policy, beliefs: Beliefs, received: Ints, taught: Flags) -> Flo
     """Per item: the chance that its label is wrong, discounted by the answers already spent on it."""
     doubt = (1 - beliefs.probabilities.max(axis=1)) / np.maximum(received, 1) ** tuning.FATIGUE
     # Only a second answer can show that the model trusts a worker too far.
-    doubt = np.where((beliefs.heard < 2) | beliefs.tied, doubt + tuning.PRICE, doubt)
+    doubt = np.where(beliefs.heard < 2, doubt + tuning.PRICE, doubt)
     allowance = (policy.answers_per_item or _USUAL_ANSWERS) * len(received)
     gold_answers = min(tuning.GOLD_ANSWERS, tuning.GOLD_SHARE * allowance / max(taught.sum(), 1))
     doubt = np.where(taught, received < gold_answers, doubt)

@@ -134,7 +134,7 @@ def compare(scenario: Scenario, stage: Stage, depths: Sequence[int] = (3, 13)) -
         accuracy = float(right[known].mean()) if known.any() else None
         return Outcome(name, accuracy, answers, answers / len(truth), cents)
 
-    right = records.evidence.beliefs[0].label == truth
+    right = chance_right(records.evidence.beliefs[0].probabilities, truth)
     outcomes = [outcome(settings.policy.method, right, len(records.evidence.rows), spent_cents)]
     deepest = [scenario.fixed(stage, item, max(depths)) for item in records.names]
     for depth in depths:

@@ -85,7 +85,7 @@ def test_the_pilot_deepens_until_the_target_and_the_main_run_reuses_it(make_worl
     assert "Pilot on 10 gold items" in plan_pilot(world.context, 0.9)
     assert world.finish(lambda: world.work(crowd(9), first_two_are_wrong)) == "calibrated"
     pilot = pilot_result(world.context)
-    assert (pilot.max_answers, len(pilot.answers), pilot.campaign_items) == (5, 50, 20)
+    assert (pilot.max_answers, len(pilot.answers), sum(pilot.job.items_having)) == (5, 50, 20)
     assert world.charged_cents() == 5 * 6
 
     assert world.start().finish(lambda: world.work(crowd(12)[5:], truth)) == "converged"

@@ -28,7 +28,7 @@ def test_an_items_side_depends_on_its_id_alone():
 
 
 def test_confidence_is_one_when_taught_and_zero_without_a_label():
-    beliefs = assess(Policy(), written("000", "01.", "001"), np.array([-1, -1, 1]))
+    beliefs = assess(Policy(method="vote"), written("000", "01.", "001"), np.array([-1, -1, 1]))
     assert confidence(beliefs, None).tolist() == [0.875, 0, 1]
 
 

@@ -14,10 +14,10 @@ from tests.inference.crowds import simulated, written
 METHODS = ["vote", "filtered-vote", "dawid-skene", "bayes"]
 
 
-def decision(policy, answers, *, received=None, pending=0, closed=False, gold=None, progress=None, batch=1):
+def decision(policy, answers, *, received=None, pending=0, closed=False, gold=None, progress=None, **supply):
     beliefs, shape = assess(policy, answers, gold), answers.n_items
     received = beliefs.answered if received is None else np.array(received)
-    supply = Supply(received, np.full(shape, pending), np.full(shape, closed), batch)
+    supply = Supply(received, np.full(shape, pending), np.full(shape, closed), **supply)
     return decide(policy, beliefs, supply, progress or Progress(), gold)
 
 
@@ -48,10 +48,10 @@ def test_a_short_allowance_goes_to_the_item_most_in_doubt():
     assert decision(Policy(answers_per_item=3.5), answers).want.tolist() == [0, 1, 0, 0]
 
 
-def test_only_dawid_skene_replaces_a_spammers_answer():
+def test_dawid_skene_replaces_every_spammers_answer_and_the_default_is_content_with_two_that_agree():
     answers, _ = simulated([1, 1, 0], [0.5, 0.5], items=100, depth=3)
-    assert decision(Policy(method="dawid-skene"), answers).want.tolist() == [1] * 100
-    assert not decision(Policy(), answers).want.any()
+    assert decision(Policy(method="dawid-skene"), answers, people=3).want.tolist() == [1] * 100
+    assert not decision(Policy(), answers, people=3).want.any()
 
 
 def test_stop_spammers_ends_after_a_round_that_leaves_them_unchanged():
@@ -73,7 +73,7 @@ def test_stop_spammers_goes_on_after_a_round_that_changes_them():
 
 
 def test_bayes_does_not_buy_again_for_whatever_came_back_first():
-    answers = written(*["0"] * 20, *["."] * 80)
+    answers = written(*["0", "1"] * 10, *["."] * 80)
     assert not decision(Policy(method="bayes"), answers, pending=[0] * 20 + [1] * 80).want.any()
 
 
