@@ -84,7 +84,9 @@ def main() -> None:
     for name in (name for name in vars(tuning) if name.isupper() and name != "SHARED_ERROR"):
         others = alternatives(name)
         tried[name] = {getattr(tuning, name): shipped} | {v: on_all({name: v}) for v in others.values()}
-        changes = (f"{how} {100 * (merit(tried[name][v]) - merit(shipped)):+.2f}" for how, v in others.items())
+        changes = (
+            f"{how} {100 * (merit(tried[name][v]) - merit(shipped)):+.2f}" for how, v in others.items()
+        )
         print(f"  {name:15}", ", ".join(changes), flush=True)
 
     def chosen_without(left_out: int) -> dict[str, float]:

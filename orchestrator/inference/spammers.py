@@ -10,7 +10,10 @@ import numpy as np
 
 from orchestrator.inference import tuning
 from orchestrator.inference.answers import Answers, Flags, Floats
+from orchestrator.inference.groups import LEAST_ITEMS
 from orchestrator.inference.responses import Responses
+
+_NEARLY_ALWAYS = 0.85
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,21 @@ class WorkerScores:
         error = tuning.ERROR / np.sqrt(np.maximum(self.evidence, tuning.LEAST_EVIDENCE))
         below: Flags = skill + errors * error < min(bar, share_of_good * good)
         return below
+
+
+def wild(answers: Answers, truth: Floats) -> Flags:
+    """Where one label is nearly always right: the workers who are closer to guessing than to a good worker.
+
+    The spammer score is all but blind there, since it needs items of several labels.
+    """
+    counts, right = answers.per_worker(), truth[answers.item, answers.label]
+    judged = counts >= LEAST_ITEMS
+    shares = truth[answers.per_item() > 0].sum(axis=0)
+    if not judged.any() or shares.max() < _NEARLY_ALWAYS * shares.sum():
+        return np.zeros(answers.n_workers, dtype=bool)
+    accuracy = np.bincount(answers.worker, right, answers.n_workers) / np.maximum(counts, 1)
+    halfway = (np.quantile(accuracy[judged], tuning.GOOD_QUANTILE) + 1 / answers.n_labels) / 2
+    return np.asarray(judged & (accuracy + 0.5 / np.sqrt(np.maximum(counts, 1)) < halfway))
 
 
 def score_workers(answers: Answers, truth: Floats) -> WorkerScores:

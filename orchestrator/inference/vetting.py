@@ -79,6 +79,10 @@ def vet(answers: Answers, gold: Ints | None) -> Vetting:
             queue, suspects = list(waiting), []
         elif verdict is not Verdict.SOUND:
             suspects.append(trial.suspect(verdict))
+    if gold is not None and not suspects:
+        everyone = _Trial(rest, gold, Group(np.flatnonzero(rest.per_worker()), Likeness.CLOSE), voice)
+        if everyone.verdict() is Verdict.AGAINST_GOLD:
+            suspects.append(everyone.suspect(Verdict.AGAINST_GOLD))
     return Vetting(found_out, _remarkable(suspects))
 
 
@@ -190,7 +194,8 @@ class _Trial:
         constant, people = self.group.likeness is Likeness.CONSTANT, len(self.group.members)
         if self._at_odds():
             # A constant answer says nothing about the item, so there are no two sides to choose between.
-            return Verdict.FOUND_OUT if constant or self._opponents() > people + 1 else Verdict.DISPUTED
+            needed = (0 if people <= LARGEST_RING else 2) if constant else people + 2
+            return Verdict.FOUND_OUT if self._opponents() >= needed else Verdict.DISPUTED
         if by_gold:
             return by_gold
         if constant:  # no agreement with a constant answer is above chance, so it must simply be common
@@ -233,7 +238,7 @@ class _Trial:
     def _at_odds(self) -> bool:
         """Whether outsiders see something in these items that the group does not."""
         among, across = _Agreement.within(self._outside), self._across
-        if len(among.each) < LEAST_ITEMS / 2:
+        if len(among.each) < LEAST_ITEMS:
             return False
         if self.group.likeness is Likeness.CONSTANT and among.real and across.kappa < among.kappa / 4:
             return True

@@ -9,7 +9,7 @@ import numpy as np
 from orchestrator.inference import bayes
 from orchestrator.inference.answers import Answers, Flags, Floats, Ints
 from orchestrator.inference.dawid_skene import dawid_skene
-from orchestrator.inference.spammers import WorkerScores, score_workers
+from orchestrator.inference.spammers import WorkerScores, score_workers, wild
 from orchestrator.inference.turning import split_at_turns
 from orchestrator.inference.vetting import Suspect, Verdict, Vetting, vet
 from orchestrator.inference.vote import minority_share, top_label, vote_shares, with_gold
@@ -54,12 +54,13 @@ def assess(policy: Policy, answers: Answers, gold: Ints | None = None) -> Belief
     """
     judging = policy.method != "vote"
     # From here on, a worker who turned is two workers: the one before the turn, and the one after it.
-    stints, turned = split_at_turns(answers) if judging else (answers, np.empty(0, dtype=np.int64))
+    stints, turned = split_at_turns(answers, max(policy.first_answers, 2)) if judging else (answers, np.empty(0, dtype=np.int64))
     vetting = vet(stints, gold) if judging else Vetting(np.zeros(stints.n_workers, dtype=bool), [])
     heard = stints.take(~vetting.found_out[stints.worker]) if vetting.found_out.any() else stints
     model = bayes.posterior(heard, gold)
-    scores = _scores(stints, heard, model, vetting.suspects)
-    excluded = vetting.found_out | _excluded(policy, scores)
+    telling = _telling(stints, heard, vetting.suspects)
+    scores = score_workers(telling, model)
+    excluded = vetting.found_out | _excluded(policy, scores) | (judging & wild(telling, model))
     counts = ~excluded[stints.worker]
     votes = answers.take(counts).votes()
     counted, answered = votes.sum(axis=1), answers.per_item()
@@ -99,13 +100,13 @@ def assess(policy: Policy, answers: Answers, gold: Ints | None = None) -> Belief
     )
 
 
-def _scores(answers: Answers, heard: Answers, model: Floats, suspects: list[Suspect]) -> WorkerScores:
+def _telling(answers: Answers, heard: Answers, suspects: list[Suspect]) -> Answers:
     """Nobody is judged on an item with no answer worth hearing, nor on the word of a suspect minority."""
     telling, people = heard.per_item() > 0, np.count_nonzero(heard.per_worker())
     for suspect in suspects:
         if suspect.verdict is not Verdict.UNCHECKED or 2 * len(suspect.group.members) <= people:
             telling[suspect.items] = False
-    return score_workers(answers if telling.all() else answers.take(telling[answers.item]), model)
+    return answers if telling.all() else answers.take(telling[answers.item])
 
 
 def _excluded(policy: Policy, scores: WorkerScores) -> Flags:

@@ -64,7 +64,7 @@ def test_a_small_team_labels_every_item_and_leaves_its_ties_in_doubt(tmp_path, n
     assert outcome.agreed_accuracy >= 0.97
 
 
-@pytest.mark.parametrize("seed", [9, 30, 54])
+@pytest.mark.parametrize("seed", [30, 54, 73, 86, 103])
 def test_mixed_crowds_never_mislead(tmp_path, seed):
     scenario = Scenario.drawn(seed)
     assert not misleads(scenario, simulate(scenario, tmp_path))

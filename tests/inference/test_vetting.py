@@ -55,7 +55,7 @@ def test_a_tie_goes_to_the_better_worker_and_only_even_evidence_leaves_no_label(
 
 @pytest.mark.parametrize("method", ["dawid-skene", "bayes"])
 def test_a_lone_answer_is_not_certain(method):
-    beliefs = assess(Policy(method=method), written(*["000", "111", "001"] * 5, "0.."))
+    beliefs = assess(Policy(method=method), written(*["000", "111", "001", "100", "010"] * 5, "0.."))
     assert 0.5 < confidence(beliefs, None)[-1] < 0.95
 
 
