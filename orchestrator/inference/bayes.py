@@ -103,9 +103,9 @@ class _Crowd:
         Answers alone hardly tell a common label from a favoured one, and taking a bias for the truth
         feeds on itself. Where workers differ in what they favour, the crowd may well lean as far.
         """
-        shares = (mass + tuning.LABEL_PRIOR) / (mass + tuning.LABEL_PRIOR).sum()
+        shares = (mass + 1) / (mass + 1).sum()
         imbalance = max(float(shares @ np.log(shares * len(shares))), 1e-9)
-        logs: Floats = np.log(shares) / (1 + (self.favouritism / imbalance) ** tuning.FADE)
+        logs: Floats = np.log(shares) / (1 + min(self.favouritism / imbalance, 100) ** tuning.FADE)
         return logs
 
     def _chance(self, given: Flags, accuracy: Floats | float) -> Floats:

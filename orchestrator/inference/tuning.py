@@ -12,7 +12,6 @@ FIRST_GUESS = 0.6
 CROWD_PRIOR = 30.0
 WORKER_PRIOR = 15.0
 ROW_PRIOR = 2.0
-LABEL_PRIOR = 5.0
 GOLD_PRIOR = 20.0
 EQUAL_SAY = 0.15
 """The part of an answer's weight that is the same for every worker, in case the model is wrong."""

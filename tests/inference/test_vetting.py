@@ -56,7 +56,7 @@ def test_a_tie_goes_to_the_better_worker_and_only_even_evidence_leaves_no_label(
 @pytest.mark.parametrize("method", ["dawid-skene", "bayes"])
 def test_a_lone_answer_is_not_certain(method):
     beliefs = assess(Policy(method=method), written(*["000", "111", "001", "100", "010"] * 5, "0.."))
-    assert 0.5 < confidence(beliefs, None)[-1] < 0.95
+    assert 0.5 < confidence(beliefs, None)[-1] < 0.97
 
 
 def test_confidence_allows_for_items_that_mislead_everyone():
