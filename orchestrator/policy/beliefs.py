@@ -54,7 +54,11 @@ def assess(policy: Policy, answers: Answers, gold: Ints | None = None) -> Belief
     """
     judging = policy.method != "vote"
     # From here on, a worker who turned is two workers: the one before the turn, and the one after it.
-    stints, turned = split_at_turns(answers, max(policy.first_answers, 2)) if judging else (answers, np.empty(0, dtype=np.int64))
+    stints, turned = (
+        split_at_turns(answers, max(policy.first_answers, 2))
+        if judging
+        else (answers, np.empty(0, dtype=np.int64))
+    )
     vetting = vet(stints, gold) if judging else Vetting(np.zeros(stints.n_workers, dtype=bool), [])
     heard = stints.take(~vetting.found_out[stints.worker]) if vetting.found_out.any() else stints
     model = bayes.posterior(heard, gold)

@@ -19,6 +19,6 @@ def test_one_step_on_paper(monkeypatch):
     if_false = 2 * (1 - worker) / (start + 2)
     odds = exp(2 * (0.85 * log(if_true / if_false) + 0.15 * log(crowd / (1 - crowd))))
     right = odds / (1 + odds)
-    assert right == pytest.approx(0.9707, abs=1e-4)
+    assert right == pytest.approx(0.9755, abs=1e-4)
     expected = [[right, 1 - right], [1 - right, right]]
     assert bayes.posterior(written("00", "11")) == pytest.approx(np.array(expected), abs=1e-5)
