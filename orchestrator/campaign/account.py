@@ -10,7 +10,7 @@ from orchestrator.campaign.lifecycle import tend
 from orchestrator.campaign.losses import examine
 from orchestrator.campaign.mark import Mark
 from orchestrator.campaign.observe import Survey, current_view
-from orchestrator.campaign.restored import WentBack, forget_setup, put_right
+from orchestrator.campaign.restored import NOTICE, WentBack, forget_setup, put_right
 from orchestrator.campaign.tables import Hit, Stage, State
 from orchestrator.campaign.watermark import Overtaken, own_mark, read_mark, refuse_old_copy, write_mark
 from orchestrator.errors import InputError
@@ -37,8 +37,8 @@ def check_account(context: Context) -> None:
         if not stopping:
             raise WentBack(context)
         log.warn("notice", message=str(WentBack(context)))
-    if campaign.owed_cents and campaign.state == State.PAUSED:
-        context.notice = "A restored marketplace has lost wages. `crowdtally export` lists them in owed.csv."
+    if (campaign.state, campaign.notice) == (State.PAUSED, NOTICE):  # it stays until `resume`
+        context.notice = NOTICE
 
 
 def _catch_up(context: Context, qualification: str, found: Mark | None) -> bool:

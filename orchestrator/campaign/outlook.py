@@ -52,9 +52,9 @@ def outlook_of(situation: Situation) -> Outlook:
     certain, likely = (0, 0) if state is State.STOPPING else _assignments_to_come(situation, imported)
     if state.finished and state is not State.OUT_OF_BUDGET:
         certain, likely = 0, 0
-    committed = campaign.spent_cents + campaign.held_cents
+    committed = campaign.spent_cents + campaign.held_cents + campaign.owed_cents
     needed = committed + (certain if likely is None else likely) * settings.assignment_cents
-    most = committed if state.finished else campaign.budget_cents
+    most = committed if state.finished else max(campaign.budget_cents, committed)
     projected = None if likely is None else min(needed, most)
     comparable = projected is not None and committed > 0 and state not in (State.STOPPING, State.STOPPED)
     return Outlook(

@@ -31,6 +31,8 @@ from orchestrator.campaign.tables import (
 from orchestrator.errors import InputError
 from orchestrator.mturk.protocol import Refused
 
+NOTICE = "The marketplace was restored from a backup. `crowdtally export` lists any lost wages in owed.csv."
+
 _OWED = "Owed"
 _NOTE = "the marketplace was restored from a backup"
 _MOST_NAMED = 20
@@ -116,7 +118,7 @@ def _halt(books: Ledger, *, pause: bool) -> None:
     if books.campaign.state in (State.STOPPING, State.STOPPED):
         books.campaign.state = State.STOPPING  # there are HITs to close again
     elif pause:
-        books.campaign.state = State.PAUSED
+        books.campaign.state, books.campaign.notice = State.PAUSED, NOTICE
 
 
 def _settle_purchases(books: Ledger, findings: Sequence[Finding], found: Mark) -> None:

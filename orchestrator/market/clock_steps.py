@@ -9,7 +9,8 @@ from sqlalchemy import select, update
 from orchestrator.market.core.base.schema import NOT_DISPOSED, Assignment, AssignmentStatus, Event, Hit
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.recruiting.schema import Bonus, Study
-from orchestrator.market.site.schema import FailedSignIn, Invitation
+from orchestrator.market.site.logins import OPERATOR_SECONDS, WORKER_SECONDS
+from orchestrator.market.site.schema import FailedSignIn, Invitation, Login
 
 
 def correct_future_times(tx: Transaction) -> None:
@@ -25,6 +26,12 @@ def correct_future_times(tx: Transaction) -> None:
         if link.expires_at is not None:
             link.expires_at -= link.created_at - tx.now
         link.created_at = tx.now
+    for whose, seconds in (
+        (Login.worker_id.is_(None), OPERATOR_SECONDS),
+        (Login.worker_id.is_not(None), WORKER_SECONDS),
+    ):
+        latest = tx.now + seconds
+        tx.session.execute(update(Login).where(whose, Login.expires_at > latest).values(expires_at=latest))
     for column in (Event.at, Event.due_at, Study.due_at, Study.swept_at, Bonus.at, FailedSignIn.at):
         tx.session.execute(update(column.class_).where(column > tx.now).values({column: tx.now}))
 

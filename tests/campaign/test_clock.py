@@ -8,6 +8,7 @@ from orchestrator.campaign import daemon
 from orchestrator.market.clock_steps import correct_future_times
 from orchestrator.market.core import outages
 from orchestrator.market.core.base.schema import Assignment
+from orchestrator.market.site import logins
 from tests.campaign.world import DAY, Call, alternating, crowd
 from tests.faults.invariants import check_books
 
@@ -99,3 +100,18 @@ def test_the_market_cuts_back_what_it_scheduled_by_the_wrong_clock(make_world):
     submitted, accepted = world.rows(Assignment)
     left = [row.due_at - world.clock() for row in (world.hits()[0], submitted, accepted)]
     assert [round(seconds) for seconds in left] == [DAY, 3 * DAY, 3600]
+
+
+def test_signing_in_while_the_clock_is_ahead_signs_nobody_out_and_lasts_no_longer(make_world):
+    world = make_world(1, loopback=False)
+    ann = world.worker("ann")
+    with world.market.write() as tx:
+        workers = logins.start(tx, ann)
+    world.clock.advance(YEAR)
+    with world.market.write() as tx:
+        operators = logins.start(tx, None)
+    world.clock.advance(-YEAR)
+    with world.market.write() as tx:
+        correct_future_times(tx)
+    world.clock.advance(DAY)
+    assert list(logins.find_all(world.market, [workers, operators])) == [workers]

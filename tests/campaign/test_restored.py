@@ -35,6 +35,7 @@ def test_lost_wages_are_listed_and_lost_hits_are_bought_again(make_world, databa
     assert world.accept("w3") is None
     assert [world.start().tick(), world.tick()] == ["paused"] * 2
     status = world.status()
+    assert "restored from a backup" in status.notice
     assert (status.spent_cents, status.held_cents, status.owed_cents, status.answers) == (0, 0, 30, 6)
     assert {row["worker"]: row["owed_cents"] for row in world.export("owed")} == {
         world.worker(name): "10" for name in crowd(3)

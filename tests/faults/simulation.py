@@ -56,12 +56,12 @@ LIFETIME_SECONDS = 1800
 WORK_SECONDS = 3600
 
 
-def simulate(seed, **settings):
+def simulate(seed, rates=None, **settings):
     """Run one seed and return how often each fault struck. An AssertionError names the seed."""
     chance = random.Random(seed)
     with TemporaryDirectory() as folder, closing(random_world(Path(folder), chance, **settings)) as world:
-        rates = {kind: rate * chance.choice([0, 1, 2]) for kind, rate in (RATES | MISHAP_RATES).items()}
-        faults = Faults(world.clock, chance, rates, lag_seconds=chance.choice([0, 0, 20, 90, 900]))
+        drawn = {kind: rate * chance.choice([0, 1, 2]) for kind, rate in (RATES | MISHAP_RATES).items()}
+        faults = Faults(world.clock, chance, rates or drawn, lag_seconds=chance.choice([0, 0, 20, 90, 900]))
         try:
             Run(world, faults, crowd(chance.randint(3, 7))).to_the_end()
         except Exception as error:

@@ -76,7 +76,6 @@ def without_reconciliation(monkeypatch):
 def without_the_check_for_copies(monkeypatch):
     monkeypatch.setattr(account, "refuse_old_copy", lambda *args: None)
     monkeypatch.setattr(act, "take_turn", lambda context: True)
-    monkeypatch.setattr("tests.faults.simulation.Run._move", lambda *args: None)
 
 
 def without_the_check_for_a_restore(monkeypatch):
@@ -84,20 +83,21 @@ def without_the_check_for_a_restore(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "remove",
+    ("remove", "rates"),
     [
-        without_tokens,
-        without_reservation,
-        without_reconciliation,
-        without_the_check_for_copies,
-        without_the_check_for_a_restore,
+        (without_tokens, {"lost reply": 0.1}),
+        (without_reservation, {"work after expiry": 0.1}),
+        (without_reconciliation, {"lost reply": 0.1, "25-hour outage": 1}),
+        (without_the_check_for_copies, {"folder copied": 1}),
+        (without_the_check_for_a_restore, {"market backed up": 1, "market restored": 1}),
     ],
 )
-def test_the_simulation_fails_without_each_safeguard(remove, monkeypatch):
+def test_the_simulation_fails_without_each_safeguard(remove, rates, monkeypatch):
+    """Only the faults that the safeguard is for strike, so that an early seed shows it."""
     remove(monkeypatch)
     with pytest.raises(
         AssertionError,
         match=r"seed \d+ failed.*(of a budget of|orphaned or doubled|still held|charges|not those submitted)",
     ):
-        for seed in range(100):
-            simulate(seed)
+        for seed in range(20):
+            simulate(seed, rates)

@@ -30,7 +30,8 @@ def start(
     tx: Transaction, worker_id: str | None, invitation_id: int | None = None, home: str | None = None
 ) -> str:
     """Sign in a worker, or the operator if there is none. The token goes in the browser's cookie."""
-    tx.session.execute(delete(Login).where(Login.expires_at <= tx.now))
+    # Only their own, or one sign-in while the clock is far ahead would sign everyone out for good.
+    tx.session.execute(delete(Login).where(Login.worker_id == worker_id, Login.expires_at <= tx.now))
     token = new_token()
     tx.session.add(
         Login(
