@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from hit_templates.layout import KINDS, TEMPLATES, Slot, choices, find_column, kind_and_side
-from hit_templates.task import Question, Task, field_name
 from orchestrator.errors import InputError
+from orchestrator.task.task import Question, Task, field_name
 
 NAMES = (*KINDS, "pair")
 

@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from hit_templates.layout import TEMPLATES, Slot, choices, find_column, named_as_media
 from hit_templates.limits import Sandbox, render
-from hit_templates.task import Question, Task, field_name
 from orchestrator.errors import InputError
+from orchestrator.task.task import Question, Task, field_name
 
 _SANDBOX = Sandbox(autoescape=True, undefined=StrictUndefined)
 _AS_SOURCE = re.compile(r"<(?:img|audio|source)\b[^<>]*\bsrc\s*=\s*[\"']?\{\{\s*(\w+)\s*\}\}", re.IGNORECASE)

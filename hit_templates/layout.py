@@ -9,7 +9,7 @@ from typing import Protocol
 
 from markupsafe import Markup
 
-from hit_templates.task import CANT_TELL, Question, Task, field_name
+from orchestrator.task.task import CANT_TELL, Question, Task, field_name
 from orchestrator.templating import html_templates
 
 KINDS = ("text", "image", "audio")

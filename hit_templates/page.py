@@ -10,9 +10,9 @@ from hit_templates.item_template import ItemTemplate
 from hit_templates.layout import Layout, Slot
 from hit_templates.limits import check_nesting
 from hit_templates.mturk.template import MturkTemplate, is_mturk_template
-from hit_templates.task import Task, field_name
 from orchestrator.errors import InputError
-from orchestrator.tables.labels import label_key
+from orchestrator.task.labels import label_key
+from orchestrator.task.task import Task, field_name
 
 __all__ = ["Page", "Slot", "field_name"]
 

@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 
 from orchestrator.errors import InputError
+from orchestrator.files import answers as answer_files
+from orchestrator.files import items as files
+from orchestrator.files.answers import AnswerTable
+from orchestrator.files.base.advice import as_keywords
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.offline.runs import Result, aggregate_table, check_size, index_labels, replay_table
 from orchestrator.policy.settings import Policy
-from orchestrator.tables import answers as answer_files
-from orchestrator.tables import files
-from orchestrator.tables.advice import as_keywords
-from orchestrator.tables.answers import AnswerTable
 
 __all__ = ["Result", "aggregate", "read_answers", "read_gold", "replay"]
 

@@ -22,12 +22,11 @@ import tomli_w
 from sqlmodel import col, select
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from hit_templates.task import field_name
-from orchestrator.campaign.catalog import slot_key
-from orchestrator.campaign.reading import open_records
-from orchestrator.campaign.settings import Settings, load_settings
-from orchestrator.campaign.status import status_of
-from orchestrator.campaign.tables import Hit
+from orchestrator.campaign.setup.item_pages import slot_key
+from orchestrator.campaign.setup.settings import Settings, load_settings
+from orchestrator.campaign.store.schema import Hit
+from orchestrator.campaign.views.read_only import open_records
+from orchestrator.campaign.views.status import status_of
 from orchestrator.market.app import create_app
 from orchestrator.market.core.accounts import add_requester, charged_cents
 from orchestrator.market.core.market import Market
@@ -36,6 +35,7 @@ from orchestrator.money import dollars
 from orchestrator.rehearsal.demo import Simulated, campaign_for, compare
 from orchestrator.rehearsal.stage import Stage, open_stage
 from orchestrator.serving import serve_in_thread
+from orchestrator.task.task import field_name
 
 PAPER_TRAITS: dict[str, Any] = {"workers": 733, "accuracy": 0.945, "spammer_share": 0.06, "hard_share": 0.04}
 SOURCES_PER_HIT = 9  # ten requirements, less the one that keeps spammers out

@@ -14,14 +14,14 @@ from pathlib import Path
 
 import numpy as np
 
+from orchestrator.files.answers import read_answers
 from orchestrator.inference.answers import Ints
 from orchestrator.inference.vote import chance_right
 from orchestrator.offline.files import read_known
 from orchestrator.offline.runs import Result, replay_table
-from orchestrator.policy.grid import fixed
+from orchestrator.policy.calibration.grid import fixed
 from orchestrator.policy.replay import first_answers, shuffled
 from orchestrator.policy.settings import Policy
-from orchestrator.tables.answers import read_answers
 
 DEPTH = 13
 GOLD_ITEMS = 40

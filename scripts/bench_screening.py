@@ -16,7 +16,6 @@ import boto3
 import numpy as np
 
 from hit_templates.page import Page, Slot
-from hit_templates.task import Task
 from orchestrator.market.app import create_app
 from orchestrator.market.core.accounts import add_requester
 from orchestrator.market.core.base.settings import MarketSettings, ScreeningSettings
@@ -29,6 +28,7 @@ from orchestrator.screening.labels import UNLABELLED, Labels
 from orchestrator.screening.recipe import Method, Recipe
 from orchestrator.screening.task_file import read_tasks
 from orchestrator.serving import serve_in_thread
+from orchestrator.task.task import Task
 
 WORKERS_PER_TASK = 3
 

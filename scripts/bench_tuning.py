@@ -14,13 +14,13 @@ from unittest.mock import patch
 
 import numpy as np
 
+from orchestrator.files.answers import read_answers
 from orchestrator.inference import tuning
 from orchestrator.inference.answers import Answers, Floats, Ints
 from orchestrator.inference.vote import chance_right
 from orchestrator.offline.files import read_known
 from orchestrator.policy.replay import first_answers, replay, shuffled
 from orchestrator.policy.settings import Policy
-from orchestrator.tables.files import read_answers
 
 DEPTH = 13
 TAUGHT = 20

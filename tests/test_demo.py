@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from orchestrator.campaign.settings import load_settings
+from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.market.crowds import SimulatedCrowd
 from orchestrator.rehearsal.stage import open_stage
 from tests.campaign.world import read_csv, write_csv

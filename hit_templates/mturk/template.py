@@ -12,8 +12,8 @@ from hit_templates.mturk.crowd_elements import translate
 from hit_templates.mturk.fields import Form, split_number
 from hit_templates.mturk.markup import attributes, element, fragment, inside, only, parse
 from hit_templates.mturk.placeholders import PLACEHOLDER, Blank, split
-from hit_templates.task import Question, Task
 from orchestrator.errors import InputError
+from orchestrator.task.task import Question, Task
 
 _WRAPPED = re.compile(r"<HTMLContent>\s*<!\[CDATA\[(.*)\]\]>\s*</HTMLContent>", re.DOTALL)
 _SUBMIT = "input[type=submit i], button[type=submit i], button:not([type])"

@@ -8,18 +8,25 @@ import numpy as np
 from sqlalchemy import update
 from sqlmodel import Session, col, select
 
-from orchestrator.campaign.catalog import Catalog
-from orchestrator.campaign.context import Context
+from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.daemon import Daemon
-from orchestrator.campaign.intake import check_unchanged
-from orchestrator.campaign.settings import Settings
-from orchestrator.campaign.situation import NO_WORKERS_LEFT, Records
+from orchestrator.campaign.setup.item_pages import Catalog
+from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.startup import check_marketplace, connect
-from orchestrator.campaign.store import campaign_row, daemon_lock, has_begun, locked_campaign, open_store
-from orchestrator.campaign.tables import Campaign, Item, Standing, State
+from orchestrator.campaign.store.database import (
+    campaign_row,
+    daemon_lock,
+    has_begun,
+    locked_campaign,
+    open_store,
+)
+from orchestrator.campaign.store.intake import check_unchanged
+from orchestrator.campaign.store.schema import Campaign, Item, Standing, State
+from orchestrator.campaign.tick.base.context import Context
 from orchestrator.database import Database
 from orchestrator.errors import InputError
-from orchestrator.tables.read import Table
+from orchestrator.files.reading.table import Table
+from orchestrator.policy.states import ItemState
 
 
 def pause(settings: Settings) -> State:
@@ -56,7 +63,9 @@ def see_stopped(settings: Settings) -> None:
 def resume(settings: Settings) -> State:
     """Also gives another chance to the items that ran out of workers."""
     with _campaign(settings) as (session, campaign):
-        reopened = update(Standing).where(col(Standing.closed) == NO_WORKERS_LEFT).values(closed=None)
+        reopened = (
+            update(Standing).where(col(Standing.closed) == ItemState.NO_WORKERS_LEFT).values(closed=None)
+        )
         session.execute(reopened)
         if State(campaign.state).halted:
             campaign.state = State.RUNNING

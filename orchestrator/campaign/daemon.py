@@ -11,12 +11,12 @@ from datetime import UTC, datetime
 from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy.exc import OperationalError
 
-from orchestrator.campaign import log
-from orchestrator.campaign.context import Context, Interrupted
-from orchestrator.campaign.settings import Settings
-from orchestrator.campaign.store import DaemonLock, daemon_lock
-from orchestrator.campaign.tables import State
-from orchestrator.campaign.tick import tick
+from orchestrator import log
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.store.database import DaemonLock, daemon_lock
+from orchestrator.campaign.store.schema import State
+from orchestrator.campaign.tick.base.context import Context, Interrupted
+from orchestrator.campaign.tick.steps import tick
 from orchestrator.database import Database
 from orchestrator.errors import CrowdtallyError
 from orchestrator.mturk.protocol import Refused, Unavailable

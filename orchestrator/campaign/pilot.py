@@ -7,21 +7,21 @@ from pathlib import Path
 
 import numpy as np
 
-from orchestrator.campaign import log
-from orchestrator.campaign.catalog import Catalog
-from orchestrator.campaign.context import Context, PilotGoal
+from orchestrator import log
+from orchestrator.campaign.buying.planning import Planner
 from orchestrator.campaign.daemon import Daemon, sole_daemon
-from orchestrator.campaign.ledger import available_cents
-from orchestrator.campaign.outlook import job_of
-from orchestrator.campaign.planning import Planner
-from orchestrator.campaign.settings import Settings, load_settings
+from orchestrator.campaign.setup.item_pages import Catalog
+from orchestrator.campaign.setup.settings import Settings, load_settings
 from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context
-from orchestrator.campaign.store import open_store
-from orchestrator.campaign.tables import State
+from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.store.ledger import available_cents
+from orchestrator.campaign.store.schema import State
+from orchestrator.campaign.tick.base.context import Context, PilotGoal
+from orchestrator.campaign.views.projection import job_of
 from orchestrator.errors import CrowdtallyError, InputError
+from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Answers, Ints
-from orchestrator.policy.prices import Job, assignments_for, levels_between
-from orchestrator.tables.write import write_table
+from orchestrator.policy.calibration.prices import Job, assignments_for, levels_between
 
 SAMPLE_FILE = "gold-sample.csv"
 _SAMPLE_SHARE = 0.05

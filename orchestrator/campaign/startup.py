@@ -3,18 +3,18 @@
 import time
 from dataclasses import dataclass
 
-from orchestrator.campaign import log
-from orchestrator.campaign.account import check_account
-from orchestrator.campaign.catalog import Catalog
-from orchestrator.campaign.context import Context, Services
-from orchestrator.campaign.intake import new_uid, take_in
-from orchestrator.campaign.ledger import available_cents
-from orchestrator.campaign.planning import Planner
-from orchestrator.campaign.posting import upload
-from orchestrator.campaign.settings import Settings
-from orchestrator.campaign.situation import Records
-from orchestrator.campaign.tables import State
-from orchestrator.campaign.turns import refuse_second_start
+from orchestrator import log
+from orchestrator.campaign.buying.planning import Planner
+from orchestrator.campaign.buying.records import Records
+from orchestrator.campaign.setup.item_pages import Catalog
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.store.intake import new_uid, take_in
+from orchestrator.campaign.store.ledger import available_cents
+from orchestrator.campaign.store.schema import State
+from orchestrator.campaign.tick.account.check import check_account
+from orchestrator.campaign.tick.account.turns import refuse_second_start
+from orchestrator.campaign.tick.base.context import Context, Services
+from orchestrator.campaign.tick.purchases.posting import upload
 from orchestrator.clock import Clock
 from orchestrator.database import Database
 from orchestrator.errors import CrowdtallyError, InputError

@@ -15,8 +15,8 @@ from orchestrator.cli.reading import Reading, with_reading
 from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
-    from orchestrator.policy.calibration import Calibration
-    from orchestrator.policy.prices import Job
+    from orchestrator.policy.calibration.choice import Calibration
+    from orchestrator.policy.calibration.prices import Job
 
 commands = typer.Typer()
 
@@ -62,7 +62,7 @@ def calibrate(
     """Find the method and settings that give the most accuracy for the money."""
     from orchestrator.offline.calibration import FILES, run_search, summary, write_calibration
     from orchestrator.offline.files import prepare_folder
-    from orchestrator.policy.prices import Job
+    from orchestrator.policy.calibration.prices import Job
 
     if target_accuracy is not None and not 0 < target_accuracy <= 1:
         raise InputError(f"--target-accuracy: give a share such as 0.95, not {target_accuracy:g}")
@@ -71,7 +71,7 @@ def calibrate(
     for_files = (answers, gold, max_answers, reading != Reading(question=reading.question))
     if campaign and not any(for_files):
         from orchestrator.campaign.pilot import SAMPLE_FILE, collect_pilot
-        from orchestrator.campaign.settings import load_settings
+        from orchestrator.campaign.setup.settings import load_settings
 
         if load_settings(campaign).policy.max_answers < _LEAST_MAX_ANSWERS:
             raise InputError(

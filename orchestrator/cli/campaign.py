@@ -43,8 +43,8 @@ def confirmer(yes: bool) -> Callable[[str], None]:
 
 
 def log_to_stderr(*, as_json: bool = False, level: int = logging.INFO) -> None:
-    from orchestrator.campaign.log import LOGGER, EventFormatter
     from orchestrator.cli.progress import StderrHandler
+    from orchestrator.log import LOGGER, EventFormatter
 
     handler = StderrHandler(level)
     handler.setFormatter(EventFormatter(as_json=as_json))
@@ -70,10 +70,10 @@ def run(
 ) -> None:
     """Buy answers until the crowd agrees or the budget is spent. The same command resumes."""
     from orchestrator.campaign.daemon import Daemon, sole_daemon
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.settings import load_settings
     from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context, quote
-    from orchestrator.campaign.store import open_store
-    from orchestrator.campaign.tables import State
+    from orchestrator.campaign.store.database import open_store
+    from orchestrator.campaign.store.schema import State
     from orchestrator.cli.progress import cost_statement, show_dashboard, show_progress, show_status
 
     settings = load_settings(campaign)
@@ -107,8 +107,8 @@ def run(
 @commands.command(epilog="Example: crowdtally status birds.toml --json")
 def status(campaign: CampaignFile, as_json: JsonFlag = False) -> None:
     """Show progress, money and the outlook. The daemon need not be running."""
-    from orchestrator.campaign.reading import open_records
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.settings import load_settings
+    from orchestrator.campaign.views.read_only import open_records
     from orchestrator.cli.progress import show_status
 
     with open_records(load_settings(campaign)) as records:
@@ -126,9 +126,9 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write labels, answers, workers, raw submissions and the ledger. Works at any moment."""
-    from orchestrator.campaign.export import export as write
-    from orchestrator.campaign.reading import open_records
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.settings import load_settings
+    from orchestrator.campaign.views.export import export as write
+    from orchestrator.campaign.views.read_only import open_records
 
     with open_records(load_settings(campaign), own_labels) as records:
         paths = write(records.read(), out, f".{file_format}")
@@ -141,7 +141,7 @@ def export(
 def pause(campaign: CampaignFile) -> None:
     """Stop buying. Open HITs stay on offer, and a running daemon keeps paying for them."""
     from orchestrator.campaign import control
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.settings import load_settings
 
     console().print(f"The campaign is {control.pause(load_settings(campaign))}.")
 
@@ -150,7 +150,7 @@ def pause(campaign: CampaignFile) -> None:
 def resume(campaign: CampaignFile) -> None:
     """Go on after pause or stop. Items that ran out of workers are offered again."""
     from orchestrator.campaign import control
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.settings import load_settings
 
     control.resume(load_settings(campaign))
     console().print(f"Resumed. If no daemon is running, start one: crowdtally run {campaign}")
@@ -164,7 +164,7 @@ def stop(
 ) -> None:
     """End the campaign early. Its HITs expire, work in progress is paid, and the rest is released."""
     from orchestrator.campaign import control
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.settings import load_settings
 
     settings = load_settings(campaign)
     log_to_stderr()

@@ -37,7 +37,7 @@ def demo(
     as_json: JsonFlag = False,
 ) -> None:
     """Run the real daemon against a market on loopback. It needs no account and spends nothing."""
-    from orchestrator.campaign.export import export
+    from orchestrator.campaign.views.export import export
     from orchestrator.cli.progress import show_dashboard, show_progress
     from orchestrator.rehearsal.demo import Recorded, Scenario, Simulated, campaign_for, compare
     from orchestrator.rehearsal.guest import host_guest

@@ -11,7 +11,7 @@ import typer
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.reading import encoding_option
 from orchestrator.errors import InputError
-from orchestrator.tables.advice import as_options
+from orchestrator.files.base.advice import as_options
 
 if TYPE_CHECKING:
     from orchestrator.market.core.accounts import Keys

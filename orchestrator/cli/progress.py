@@ -15,14 +15,16 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from orchestrator.campaign import headlines, log
-from orchestrator.campaign.context import Context
-from orchestrator.campaign.outlook import Outlook, outlook_of
-from orchestrator.campaign.settings import Settings
-from orchestrator.campaign.situation import Records, Situation
+from orchestrator import log
+from orchestrator.campaign.buying.records import Records
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.startup import Quote
-from orchestrator.campaign.status import Status, status_of
-from orchestrator.campaign.tables import State
+from orchestrator.campaign.store.schema import State
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.views import wording as headlines
+from orchestrator.campaign.views.projection import Outlook, outlook_of
+from orchestrator.campaign.views.status import Status, status_of
 from orchestrator.cli.output import console, print_json
 from orchestrator.money import Money, in_currency
 from orchestrator.private import keep_private
@@ -68,7 +70,7 @@ def show_status(situation: Situation, *, as_json: bool) -> None:
 
 @contextmanager
 def show_dashboard(settings: Settings, port: int = 0) -> Iterator[None]:
-    from orchestrator.campaign.dashboard import serve_dashboard  # its charts are slow to import
+    from orchestrator.campaign.views.dashboard import serve_dashboard  # its charts are slow to import
 
     try:
         is_private = keep_private(sys.stderr.fileno())  # it may be a log file, and the link holds the key

@@ -12,8 +12,8 @@ import typer
 from orchestrator.cli.output import console
 
 if TYPE_CHECKING:
+    from orchestrator.files.answers import AnswerTable
     from orchestrator.inference.answers import Ints
-    from orchestrator.tables.answers import AnswerTable
 
 
 def encoding_option(of: str) -> Any:
@@ -60,9 +60,9 @@ class Reading:
 
     def answers(self, path: Path) -> "AnswerTable":
         """Read an answers file, and say which columns were used and what was left out."""
+        from orchestrator.files.answers import read_answers
+        from orchestrator.files.base.advice import as_options
         from orchestrator.offline.runs import check_size
-        from orchestrator.tables.advice import as_options
-        from orchestrator.tables.answers import read_answers
 
         with as_options(
             item="--item-column",
@@ -104,8 +104,8 @@ class Reading:
     def _known(
         self, path: Path | None, table: "AnswerTable", encoding: str | None, option: str, *, scoring: bool
     ) -> "Ints":
+        from orchestrator.files.base.advice import as_options
         from orchestrator.offline.files import read_known
-        from orchestrator.tables.advice import as_options
 
         label = [self.gold_label_column] if self.gold_label_column else None
         with as_options(
@@ -149,7 +149,7 @@ def _columns(**names: list[str] | None) -> dict[str, str]:
 
 
 def _describe(table: "AnswerTable") -> None:
-    from orchestrator.tables.lookalikes import lookalike_notes
+    from orchestrator.files.lookalikes import lookalike_notes
 
     note = console(stderr=True).print
     note(f"Columns used: {'; '.join(f'{role} = {name}' for role, name in table.used.items())}.")

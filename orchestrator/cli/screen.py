@@ -9,8 +9,8 @@ import typer
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.reading import encoding_option
 from orchestrator.errors import InputError
+from orchestrator.files.base.advice import as_options
 from orchestrator.screening.recipe import Group, Merge, Method, Recipe, Strategy
-from orchestrator.tables.advice import as_options
 
 if TYPE_CHECKING:
     from orchestrator.screening.labels import Labels
@@ -70,8 +70,8 @@ def train(
     as_json: JsonFlag = False,
 ) -> None:
     """Train a classifier on an expert's labels, and workers' too."""
+    from orchestrator.files.write import spare_inputs
     from orchestrator.screening import training
-    from orchestrator.tables.write import spare_inputs
 
     spare_inputs([out], [tasks, expert, workers])
     recipe = Recipe(method, _groups(features), _names(questions), merge, strategy)
@@ -109,8 +109,8 @@ def score(
     as_json: JsonFlag = False,
 ) -> None:
     """Score tasks from 0 to 1. Higher is more likely improper."""
+    from orchestrator.files.write import spare_inputs, write_table
     from orchestrator.screening.model import Model
-    from orchestrator.tables.write import spare_inputs, write_table
 
     spare_inputs([out], [tasks, model])
     classifier = Model.load(model)
@@ -209,8 +209,8 @@ def _read_labels(
 
 
 def _read_tasks(path: Path, fields: str, encoding: str | None) -> "TaskFile":
+    from orchestrator.files.base.header import listed, name_key
     from orchestrator.screening.task_file import read_tasks
-    from orchestrator.tables.header import listed, name_key
 
     with as_options(tasks_encoding="--encoding"):
         tasks = read_tasks(path, _names(fields), encoding)

@@ -17,9 +17,9 @@ from orchestrator.cli.reading import encoding_option
 from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
-    from orchestrator.campaign.catalog import Catalog
-    from orchestrator.campaign.scaffold import Terms
-    from orchestrator.campaign.source import Source
+    from orchestrator.campaign.setup.item_pages import Catalog
+    from orchestrator.campaign.setup.item_sources import Source
+    from orchestrator.campaign.setup.scaffold import Terms
     from orchestrator.money import Money
     from orchestrator.rehearsal.forecast import Forecast
 
@@ -80,10 +80,10 @@ def init(
     as_json: JsonFlag = False,
 ) -> None:
     """Write a campaign file for your items, with fair pay. It never overwrites a file."""
-    from orchestrator.campaign.scaffold import Wishes, write_campaign
-    from orchestrator.campaign.source import TableOptions, read_source
-    from orchestrator.tables.advice import as_options
-    from orchestrator.tables.files import read_gold
+    from orchestrator.campaign.setup.item_sources import TableOptions, read_source
+    from orchestrator.campaign.setup.scaffold import Wishes, write_campaign
+    from orchestrator.files.base.advice import as_options
+    from orchestrator.files.items import read_gold
 
     out = out or Path(f"{(source.resolve().name if source.is_dir() else source.stem) or 'campaign'}.toml")
     if out.suffix != ".toml":
@@ -156,7 +156,7 @@ def _question_and_labels(
 
 
 def _describe_columns(items: "Source", catalog: "Catalog") -> list[str]:
-    from orchestrator.tables.header import listed
+    from orchestrator.files.base.header import listed
 
     if not items.ids:
         return []
@@ -173,8 +173,8 @@ def _describe_columns(items: "Source", catalog: "Catalog") -> list[str]:
 
 
 def _describe_terms(items: "Source", terms: "Terms") -> list[str]:
+    from orchestrator.files.base.header import listed
     from orchestrator.money import dollars
-    from orchestrator.tables.header import listed
 
     lines = [
         f"  {terms.items:,} {items.noun}s, {terms.items_per_hit} to a HIT at {dollars(terms.reward_cents)}:"
@@ -228,8 +228,8 @@ def preview(
     """Write the page that workers will get, and open it."""
     import webbrowser
 
-    from orchestrator.campaign.preview import preview_page, write_page
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.preview import preview_page, write_page
+    from orchestrator.campaign.setup.settings import load_settings
 
     settings = load_settings(campaign)
     out = out or campaign.with_name(f"{campaign.stem}-preview.html")
@@ -258,7 +258,7 @@ def rehearse(
     as_json: JsonFlag = False,
 ) -> None:
     """Forecast cost and hourly pay on a simulated crowd. It spends nothing and changes nothing."""
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.settings import load_settings
     from orchestrator.rehearsal import forecast
 
     settings = load_settings(campaign)

@@ -18,10 +18,10 @@ def report(
     as_json: JsonFlag = False,
 ) -> None:
     """Write the dashboard as one HTML file, to keep or share. Works at any moment."""
-    from orchestrator.campaign.overview import overview
-    from orchestrator.campaign.preview import write_page
-    from orchestrator.campaign.reading import open_records
-    from orchestrator.campaign.settings import load_settings
+    from orchestrator.campaign.setup.preview import write_page
+    from orchestrator.campaign.setup.settings import load_settings
+    from orchestrator.campaign.views.page import overview
+    from orchestrator.campaign.views.read_only import open_records
     from orchestrator.reports.campaign import campaign_page
     from orchestrator.reports.campaign_media import Embedder
 

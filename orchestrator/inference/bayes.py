@@ -61,7 +61,7 @@ def _correlation(answers: Answers, belief: Floats, gold: Ints | None) -> float:
         expected = bayes_rule(known / (1 + correlation * (counts - 1))[:, None], even)
         return float(np.log(np.einsum("ak,ak->a", expected, chances)).sum())
 
-    return max(np.linspace(0, 1, 11).tolist(), key=fit)
+    return max((tenths / 10 for tenths in range(11)), key=fit)
 
 
 class _Crowd:

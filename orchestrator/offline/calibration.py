@@ -12,13 +12,13 @@ import numpy as np
 import tomli_w
 
 from orchestrator.errors import InputError
+from orchestrator.files.write import replacing, write_table
 from orchestrator.inference.answers import Answers, Ints
-from orchestrator.policy.calibration import Calibration, Row, calibrate
-from orchestrator.policy.grid import BASELINE_ANSWERS, Outcomes, is_fixed, search
-from orchestrator.policy.prices import Job
+from orchestrator.policy.calibration.choice import Calibration, Row, calibrate
+from orchestrator.policy.calibration.grid import BASELINE_ANSWERS, Outcomes, is_fixed, search
+from orchestrator.policy.calibration.prices import Job
 from orchestrator.policy.settings import Policy
 from orchestrator.reports.calibration import calibration_report
-from orchestrator.tables.write import replacing, write_table
 
 FILES = ("policy.toml", "grid.csv", "report.html")
 _LEAST_GOLD = 2

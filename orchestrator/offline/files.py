@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 
 from orchestrator.errors import InputError
+from orchestrator.files.answers import AnswerTable
+from orchestrator.files.base.cells import MISSING
+from orchestrator.files.base.sheet import Sheet
+from orchestrator.files.items import gold_labels, gold_sheet
+from orchestrator.files.lookalikes import loose_id
+from orchestrator.files.write import spare_inputs, write_table
 from orchestrator.inference.answers import Ints
 from orchestrator.offline.runs import Result, index_labels, may_be_rare
 from orchestrator.policy.settings import Policy
 from orchestrator.settings_file import read_toml
-from orchestrator.tables.answers import AnswerTable
-from orchestrator.tables.cells import MISSING
-from orchestrator.tables.files import gold_labels, gold_sheet
-from orchestrator.tables.labels import match_labels, usual_labels
-from orchestrator.tables.lookalikes import loose_id
-from orchestrator.tables.sheet import Sheet
-from orchestrator.tables.write import spare_inputs, write_table
+from orchestrator.task.labels import match_labels, usual_labels
 
 RESULT_FILES = ("labels", "answers", "workers")
 

@@ -11,16 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orchestrator.errors import InputError
+from orchestrator.files import results
+from orchestrator.files.answers import AnswerTable
+from orchestrator.files.base.limits import MAX_LABELS, check_job, check_responses
 from orchestrator.inference.answers import Answers, Floats, Ints
+from orchestrator.inference.beliefs import Beliefs
 from orchestrator.inference.vote import with_gold
 from orchestrator.policy.audit import Audit, audit, confidence, split_gold
-from orchestrator.policy.beliefs import Beliefs
 from orchestrator.policy.replay import Round, replay, shuffled, take_all
 from orchestrator.policy.settings import Policy
 from orchestrator.policy.states import SUSPECT, ItemState, advice, item_states
-from orchestrator.tables import results
-from orchestrator.tables.answers import AnswerTable
-from orchestrator.tables.limits import MAX_LABELS, check_job, check_responses
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,7 +8,7 @@ from math import sqrt
 import numpy as np
 
 from orchestrator.inference.answers import Floats, Ints
-from orchestrator.policy.beliefs import Beliefs
+from orchestrator.inference.beliefs import Beliefs
 
 AUDIT_SHARE = 0.5
 _Z_95 = 1.959964
@@ -68,7 +68,7 @@ def confidence(beliefs: Beliefs, audit_truth: Ints | None) -> Floats:
     With audited items, those probabilities are rescaled to match how often such labels were right.
     """
     inferred = (beliefs.label >= 0) & ~beliefs.taught
-    sure = beliefs.sureness().astype(np.float64)
+    sure: Floats = beliefs.sureness().astype(np.float64)
     if audit_truth is not None and (checked := inferred & (audit_truth >= 0)).any():
         sure = _rescaled(
             sure, np.flatnonzero(checked), (beliefs.label == audit_truth)[checked].astype(np.float64)

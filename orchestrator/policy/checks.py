@@ -6,11 +6,11 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from orchestrator.inference.answers import Ints
-from orchestrator.inference.groups import Likeness
-from orchestrator.inference.vetting import CONFIRMING, LARGEST_RING, Suspect, Verdict
-from orchestrator.policy.beliefs import Beliefs
+from orchestrator.inference.beliefs import Beliefs
+from orchestrator.inference.workers.groups import Likeness
+from orchestrator.inference.workers.vetting import CONFIRMING, LARGEST_RING, Suspect, Verdict
+from orchestrator.policy.rules.supply import Supply
 from orchestrator.policy.settings import Policy
-from orchestrator.policy.supply import Supply
 
 _COST_SHARE = 0.05
 _SAMPLE = 20

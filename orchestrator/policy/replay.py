@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from orchestrator.inference.answers import Answers, Flags, Ints
-from orchestrator.policy.beliefs import Beliefs, assess
+from orchestrator.inference.beliefs import Beliefs
 from orchestrator.policy.decide import Decision, Progress, decide
-from orchestrator.policy.settings import Policy
-from orchestrator.policy.supply import Supply
+from orchestrator.policy.rules.supply import Supply
+from orchestrator.policy.settings import Policy, assess
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def rounds(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Itera
         on_offer = ~bought & ~beliefs.excluded[queue.worker]
         closed = queue.take(on_offer).per_item() == 0
         supply = Supply(beliefs.answered, np.zeros_like(beliefs.answered), closed, people=queue.n_workers)
-        decision = decide(policy, beliefs, supply, progress, gold)
+        decision = decide(policy, beliefs, supply, progress)
         yield Round(answers, beliefs, supply, decision)
         for members in set(decision.barred.values()):
             items = [checked for checked, barred in decision.barred.items() if barred == members]
@@ -68,4 +68,4 @@ def take_all(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Rou
     beliefs = assess(policy, recorded, gold)
     closed = np.ones(recorded.n_items, dtype=bool)
     supply = Supply(beliefs.answered, np.zeros_like(beliefs.answered), closed, people=recorded.n_workers)
-    return Round(recorded, beliefs, supply, decide(policy, beliefs, supply, Progress(), gold))
+    return Round(recorded, beliefs, supply, decide(policy, beliefs, supply, Progress()))

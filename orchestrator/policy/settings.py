@@ -1,38 +1,36 @@
 """The [policy] table of a campaign, and of the policy.toml that calibration writes."""
 
 from collections.abc import Mapping
-from typing import Literal, Self
+from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import ValidationError, field_validator, model_validator
 
 from orchestrator.errors import InputError, describe_invalid
+from orchestrator.inference.answers import Answers, Ints
+from orchestrator.inference.beliefs import Beliefs, infer
+from orchestrator.policy.methods import METHODS, Method
+from orchestrator.policy.rules.base import Limits
 
-Method = Literal["vote", "filtered-vote", "dawid-skene", "bayes"]
-Stop = Literal["answers", "spammers"]
 
-MOST_ANSWERS = 1000
-
-
-class Policy(BaseModel):
+class Policy(Limits):
     """How labels are inferred, and when an item gets another answer."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    method: str = "filtered-vote"
 
-    method: Method = "filtered-vote"
-    n: int = Field(default=3, ge=1, le=MOST_ANSWERS, strict=True)
-    """The answers that every item starts with."""
-    t: float = Field(default=0.3, ge=0, lt=1, strict=True)
-    """An item gets one more answer while its minority share is above this."""
-    s: float = Field(default=0.15, ge=0, le=1, strict=True)
-    """A worker whose spammer score is below this is a spammer."""
-    stop: Stop = "answers"
-    max_answers: int = Field(default=13, ge=1, le=MOST_ANSWERS, strict=True)
-    answers_per_item: float | None = Field(default=None, ge=1, le=MOST_ANSWERS, strict=True)
-    """An allowance, as a mean over all items."""
+    @field_validator("method")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        if name not in METHODS:
+            raise ValueError(f"expected one of {', '.join(METHODS)}, not {name!r}")
+        return name
+
+    @property
+    def parts(self) -> Method:
+        return METHODS[self.method]
 
     @property
     def first_answers(self) -> int:
-        return 1 if self.method == "bayes" else self.n
+        return self.parts.rule.first_answers(self)
 
     @model_validator(mode="after")
     def _first_answers_fit(self) -> Self:
@@ -53,9 +51,16 @@ class Policy(BaseModel):
 
     def in_use(self) -> dict[str, object]:
         """The settings without those that the method ignores."""
-        ignored = {"bayes": {"n", "t", "s", "stop"}, "vote": {"s"}}.get(self.method, set())
-        return self.model_dump(exclude=ignored, exclude_none=True)
+        return {"method": self.method} | self.model_dump(
+            exclude=set(self.parts.rule.ignores), exclude_none=True
+        )
 
     def __str__(self) -> str:
         settings = self.in_use()
         return " ".join([str(settings.pop("method")), *(f"{key}={value}" for key, value in settings.items())])
+
+
+def assess(policy: Policy, answers: Answers, gold: Ints | None = None) -> Beliefs:
+    """What the policy's model makes of the answers."""
+    s = (Policy() if "s" in policy.parts.rule.ignores else policy).s
+    return infer(policy.parts.model, answers, gold, s=s, first_round=policy.first_answers)

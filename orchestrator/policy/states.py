@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from orchestrator.policy.decide import Decision, Doubt
+from orchestrator.policy.rules.supply import Supply
 from orchestrator.policy.settings import Policy
-from orchestrator.policy.supply import Supply
 
 
 class ItemState(StrEnum):

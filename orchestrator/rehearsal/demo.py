@@ -10,18 +10,18 @@ from typing import Any, Protocol
 import numpy as np
 import tomli_w
 
-from orchestrator.campaign.settings import Settings, load_settings
+from orchestrator.campaign.setup.settings import Settings, load_settings
+from orchestrator.files.answers import read_answers
+from orchestrator.files.items import read_gold
+from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Flags, Floats
 from orchestrator.inference.vote import chance_right
 from orchestrator.market.crowds import RecordedCrowd, SimulatedCrowd
 from orchestrator.market.crowds.crowd import Crowd
-from orchestrator.policy.prices import assignments_for, levels_between
+from orchestrator.policy.calibration.prices import assignments_for, levels_between
 from orchestrator.policy.replay import shuffled
 from orchestrator.rehearsal.sentences import QUESTION, sentences
 from orchestrator.rehearsal.stage import Stage
-from orchestrator.tables.answers import read_answers
-from orchestrator.tables.files import read_gold
-from orchestrator.tables.write import write_table
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,18 @@ import numpy as np
 from sqlmodel import select
 
 from hit_templates.page import Page
-from orchestrator.campaign.outlook import capacity
-from orchestrator.campaign.reading import open_records
-from orchestrator.campaign.settings import Settings
-from orchestrator.campaign.shown import guess_seconds
-from orchestrator.campaign.situation import Situation
-from orchestrator.campaign.tables import Assignment, Hit
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.item_content import guess_seconds
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.store.schema import Assignment, Hit
+from orchestrator.campaign.views.projection import capacity
+from orchestrator.campaign.views.read_only import open_records
+from orchestrator.files.items import read_items
 from orchestrator.inference.answers import Floats, Ints
 from orchestrator.market.crowds import SimulatedCrowd
-from orchestrator.policy.prices import assignments_for, levels_between
+from orchestrator.policy.calibration.prices import assignments_for, levels_between
 from orchestrator.rehearsal.miniature import Miniature, shrink
 from orchestrator.rehearsal.stage import Stage, open_stage
-from orchestrator.tables.files import read_items
 
 _USUAL_CROWD = 30
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from orchestrator.campaign.tables import State
+from orchestrator.campaign.store.schema import State
 from orchestrator.market.core.accounts import add_worker
 from orchestrator.market.crowds.crowd import Crowd
 from orchestrator.market.site.invitations import invite

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from orchestrator.campaign.outlook import capacity
-from orchestrator.campaign.settings import Settings
-from orchestrator.campaign.situation import Situation
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.views.projection import capacity
+from orchestrator.files.results import Columns, named
+from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Ints
-from orchestrator.tables.results import Columns, named
-from orchestrator.tables.write import write_table
 
 _FIRST_ASSIGNMENTS = 150
 _BUNDLE_ITEMS = 20

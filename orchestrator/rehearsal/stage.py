@@ -8,14 +8,13 @@ from tempfile import TemporaryDirectory
 
 from sqlmodel import select
 
-from hit_templates.task import field_name
-from orchestrator.campaign.catalog import slot_key
-from orchestrator.campaign.context import Context
 from orchestrator.campaign.daemon import Daemon, sole_daemon
-from orchestrator.campaign.settings import Settings
+from orchestrator.campaign.setup.item_pages import slot_key
+from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context, quote
-from orchestrator.campaign.store import open_store
-from orchestrator.campaign.tables import State, Worker
+from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.store.schema import State, Worker
+from orchestrator.campaign.tick.base.context import Context
 from orchestrator.clock import Clock, ManualClock
 from orchestrator.errors import CrowdtallyError
 from orchestrator.market.app import create_app
@@ -24,6 +23,7 @@ from orchestrator.market.core.base.settings import MarketSettings
 from orchestrator.market.core.market import Market
 from orchestrator.market.crowds.crowd import Crowd
 from orchestrator.serving import serve_in_thread
+from orchestrator.task.task import field_name
 
 REQUESTER = "rehearsal"
 

@@ -1,7 +1,5 @@
 """A calibration in words, as a table and as a page with charts."""
 
-from typing import get_args
-
 import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
@@ -9,10 +7,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from orchestrator.money import in_currency
-from orchestrator.policy.calibration import Calibration, Row
-from orchestrator.policy.grid import is_fixed
-from orchestrator.policy.prices import Job
-from orchestrator.policy.settings import Method
+from orchestrator.policy.calibration.choice import Calibration, Row
+from orchestrator.policy.calibration.grid import is_fixed
+from orchestrator.policy.calibration.prices import Job
+from orchestrator.policy.methods import METHODS
 from orchestrator.reports.page import render, svg
 
 HEADER = ("method", "n", "t", "s", "stop", "accuracy", "answers", "improvement", "cost", "E")
@@ -50,7 +48,7 @@ def findings(found: Calibration, job: Job) -> dict[str, str]:
 def cells(row: Row) -> list[str]:
     """A row under HEADER."""
     policy = row.policy
-    if policy.method == "bayes":
+    if policy.parts.rule.spends_allowance:
         allowance = policy.answers_per_item
         setting = ["", "", "", "by itself" if allowance is None else f"at {allowance:g}"]
     elif is_fixed(policy):
@@ -59,7 +57,7 @@ def cells(row: Row) -> list[str]:
         setting = [
             str(policy.n),
             f"{policy.t:g}",
-            "" if policy.method == "vote" else f"{policy.s:g}",
+            "" if "s" in policy.parts.rule.ignores else f"{policy.s:g}",
             policy.stop,
         ]
     ratios = ["-" if value is None else f"{value:.3f}" for value in (row.improvement, row.cost, row.e)]
@@ -81,7 +79,7 @@ def calibration_report(found: Calibration, job: Job) -> str:
 def _accuracy_against_cost(found: Calibration) -> Markup:
     figure = Figure(figsize=(10, 6.4), layout="constrained")
     panels = figure.subplots(2, 2, sharex=True, sharey=True).ravel()
-    for axes, method in zip(panels, get_args(Method), strict=True):
+    for axes, method in zip(panels, METHODS, strict=True):
         _method_panel(axes, found, method)
     handles = {
         label: handle

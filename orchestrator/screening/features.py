@@ -21,7 +21,7 @@ from orchestrator.inference.answers import Floats, Ints
 from orchestrator.screening import text
 from orchestrator.screening.recipe import Group, Method
 from orchestrator.screening.task import Task
-from orchestrator.tables.labels import label_key
+from orchestrator.task.labels import label_key
 
 GRAM_LENGTHS = range(2, 6)
 MAX_TERMS = 200_000

@@ -6,16 +6,16 @@ from pathlib import Path
 import numpy as np
 
 from orchestrator.errors import InputError
+from orchestrator.files.base.advice import about
+from orchestrator.files.base.header import Roles, candidates
+from orchestrator.files.items import gold_sheet
+from orchestrator.files.layouts import batch
+from orchestrator.files.reading.table import Table, read_sheet, to_table
 from orchestrator.inference.answers import Ints
 from orchestrator.screening.labels import UNLABELLED, Labels, Ticks
 from orchestrator.screening.recipe import DEFAULT_QUESTIONS
 from orchestrator.screening.task_file import TaskFile
-from orchestrator.tables import batch
-from orchestrator.tables.advice import about
-from orchestrator.tables.files import gold_sheet
-from orchestrator.tables.header import Roles, candidates
-from orchestrator.tables.labels import label_key
-from orchestrator.tables.read import Table, read_sheet, to_table
+from orchestrator.task.labels import label_key
 
 _MEANINGS = {
     **dict.fromkeys(["1", "yes", "y", "true", "improper", "はい"], 1),

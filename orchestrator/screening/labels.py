@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from orchestrator.errors import InputError
+from orchestrator.files.base.header import candidates, is_truth, listed
 from orchestrator.inference.answers import Answers, Flags, Ints
 from orchestrator.inference.dawid_skene import dawid_skene
 from orchestrator.screening.recipe import DEFAULT_QUESTIONS, Merge, Recipe, Strategy
-from orchestrator.tables.header import candidates, is_truth, listed
 
 UNLABELLED = -1
 

@@ -9,15 +9,15 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from scipy.special import expit
 
 from orchestrator.errors import InputError, describe_invalid
+from orchestrator.files.base.header import listed
+from orchestrator.files.base.limits import check_file
+from orchestrator.files.write import replacing
 from orchestrator.inference.answers import Floats, Ints
 from orchestrator.screening import doubts, text
 from orchestrator.screening.features import Feature, Kind, Scaling, Vocabulary
 from orchestrator.screening.recipe import Group, Method
 from orchestrator.screening.task import Task
 from orchestrator.screening.task_file import TaskFile, read_tasks
-from orchestrator.tables.header import listed
-from orchestrator.tables.limits import check_file
-from orchestrator.tables.write import replacing
 
 
 class Saved(BaseModel):

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from orchestrator.errors import InputError
+from orchestrator.files.base.advice import about
+from orchestrator.files.base.header import listed, name_key
+from orchestrator.files.items import read_items
 from orchestrator.screening.recipe import Group
 from orchestrator.screening.task import Task
 from orchestrator.screening.text import visible_text
-from orchestrator.tables.advice import about
-from orchestrator.tables.files import read_items
-from orchestrator.tables.header import listed, name_key
 
 _TEXT = re.compile("(task)?(title|description|instructions?|text|body|html)")
 _FIELDS = re.compile(

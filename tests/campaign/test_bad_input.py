@@ -2,7 +2,7 @@
 
 import pytest
 
-from orchestrator.campaign.settings import load_settings
+from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.errors import InputError
 from tests.campaign.world import World, write_csv
 

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from orchestrator.campaign.mark import Mark
+from orchestrator.campaign.tick.base.mark import Mark
 from orchestrator.errors import InputError
 from tests.campaign.world import Call, Crash, crowd, write_csv
 from tests.faults.invariants import check_books, check_cap

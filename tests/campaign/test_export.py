@@ -3,8 +3,8 @@ import json
 import pyarrow.parquet as pq
 import pytest
 
-from orchestrator.campaign.export import export
-from orchestrator.campaign.reading import open_records
+from orchestrator.campaign.views.export import export
+from orchestrator.campaign.views.read_only import open_records
 from orchestrator.errors import InputError
 from tests.campaign.world import alternating, crowd, read_csv, write_csv
 

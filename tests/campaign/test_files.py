@@ -2,12 +2,12 @@
 
 import pytest
 
-from orchestrator.campaign import catalog
-from orchestrator.campaign.known import load_known
-from orchestrator.campaign.settings import load_settings
+from orchestrator.campaign.setup import item_pages as catalog
+from orchestrator.campaign.setup.given_labels import load_known
+from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.errors import InputError
-from orchestrator.tables import limits
-from orchestrator.tables.files import read_items
+from orchestrator.files.base import limits
+from orchestrator.files.items import read_items
 from tests.campaign.world import crowd
 
 CAMPAIGN = """

@@ -2,12 +2,12 @@
 
 import pytest
 
-from orchestrator.campaign.outlook import outlook_of
 from orchestrator.campaign.pilot import pilot_result, plan_pilot
+from orchestrator.campaign.views.projection import outlook_of
 from orchestrator.errors import InputError
 from orchestrator.offline.calibration import gold_subset
-from orchestrator.policy.calibration import calibrate
-from orchestrator.policy.grid import search
+from orchestrator.policy.calibration.choice import calibrate
+from orchestrator.policy.calibration.grid import search
 from orchestrator.reports.calibration import findings
 from tests.campaign.test_gold import truth, with_gold
 from tests.campaign.world import crowd, write_csv

@@ -5,7 +5,7 @@ from botocore.exceptions import EndpointConnectionError
 
 from orchestrator.campaign import control
 from orchestrator.campaign.daemon import AlreadyRunning, sole_daemon
-from orchestrator.campaign.store import open_store
+from orchestrator.campaign.store.database import open_store
 from orchestrator.errors import InputError
 from orchestrator.market.core import accounts
 from orchestrator.market.core.base.schema import Hit

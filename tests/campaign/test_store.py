@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
-from orchestrator.campaign.packing import Order, pack
-from orchestrator.campaign.planning import Planner
-from orchestrator.campaign.reserve import reserve
-from orchestrator.campaign.situation import Records
-from orchestrator.campaign.store import open_store
-from orchestrator.campaign.tables import Row
+from orchestrator.campaign.buying.packing import Order, pack
+from orchestrator.campaign.buying.planning import Planner
+from orchestrator.campaign.buying.records import Records
+from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.store.schema import Row
+from orchestrator.campaign.tick.purchases.reserve import reserve
 from orchestrator.errors import InputError
 
 

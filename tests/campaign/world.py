@@ -14,15 +14,14 @@ from botocore.httpsession import URLLib3Session
 from sqlalchemy import select
 from urllib3 import HTTPResponse
 
-from hit_templates.task import field_name
-from orchestrator.campaign.catalog import slot_key
 from orchestrator.campaign.daemon import Daemon, sole_daemon
-from orchestrator.campaign.export import export
-from orchestrator.campaign.reading import open_records
-from orchestrator.campaign.settings import load_settings
+from orchestrator.campaign.setup.item_pages import slot_key
+from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context, quote
-from orchestrator.campaign.status import status_of
-from orchestrator.campaign.store import open_store
+from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.views.export import export
+from orchestrator.campaign.views.read_only import open_records
+from orchestrator.campaign.views.status import status_of
 from orchestrator.clock import ManualClock
 from orchestrator.market.api.handler import handle
 from orchestrator.market.app import create_app
@@ -31,6 +30,7 @@ from orchestrator.market.core.base import schema as market_tables
 from orchestrator.market.core.market import Market
 from orchestrator.market.crowds.form import read_form
 from orchestrator.serving import serve_in_thread
+from orchestrator.task.task import field_name
 
 REQUESTER = "lab"
 DAY = 86_400

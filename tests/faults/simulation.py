@@ -9,10 +9,10 @@ import pytest
 from sqlalchemy.exc import OperationalError
 
 from orchestrator.campaign import control
-from orchestrator.campaign.restored import WentBack
-from orchestrator.campaign.store import open_store
-from orchestrator.campaign.turns import RunBefore
-from orchestrator.campaign.watermark import Overtaken
+from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.tick.account.restored import WentBack
+from orchestrator.campaign.tick.account.turns import RunBefore
+from orchestrator.campaign.tick.account.watermark import Overtaken
 from orchestrator.errors import CrowdtallyError, InputError
 from orchestrator.market.clock_steps import correct_future_times
 from orchestrator.market.core import accounts, work

@@ -3,7 +3,11 @@ from contextlib import closing
 
 import pytest
 
-from orchestrator.campaign import account, act, ledger, observe, planning, reserve
+from orchestrator.campaign.buying import planning
+from orchestrator.campaign.store.database import ledger
+from orchestrator.campaign.tick.account import check as account
+from orchestrator.campaign.tick.hits import observe
+from orchestrator.campaign.tick.purchases import act, reserve
 from orchestrator.mturk.client import BotoMarketplace
 from tests.campaign.world import World, crowd
 from tests.faults.injection import Faults

@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from orchestrator.inference.answers import Answers
-from orchestrator.inference.spammers import score_workers
-from orchestrator.policy.beliefs import assess
-from orchestrator.policy.settings import Policy
+from orchestrator.inference.workers.spammers import score_workers
+from orchestrator.policy.settings import Policy, assess
 from tests.inference.crowds import simulated
 
 

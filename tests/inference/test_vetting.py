@@ -5,9 +5,8 @@ import pytest
 
 from orchestrator.inference.answers import Answers
 from orchestrator.policy.audit import confidence
-from orchestrator.policy.beliefs import assess
 from orchestrator.policy.replay import replay
-from orchestrator.policy.settings import Policy
+from orchestrator.policy.settings import Policy, assess
 from tests.inference.crowds import simulated, written
 
 

@@ -6,10 +6,10 @@ import re
 import httpx
 import pytest
 
-from orchestrator.campaign import catalog
-from orchestrator.campaign.dashboard import serve_dashboard
-from orchestrator.campaign.preview import preview_page
-from orchestrator.campaign.settings import load_settings
+from orchestrator.campaign.setup import item_pages as catalog
+from orchestrator.campaign.setup.preview import preview_page
+from orchestrator.campaign.setup.settings import load_settings
+from orchestrator.campaign.views.dashboard import serve_dashboard
 from orchestrator.errors import InputError
 from orchestrator.mturk.xml import parse_question
 from orchestrator.reports.campaign_media import Embedder

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from orchestrator.cli import offline
 from orchestrator.cli.main import app
 from orchestrator.errors import InputError
+from orchestrator.files.write import write_table
 from orchestrator.policy import settings
-from orchestrator.tables.write import write_table
 from tests.inference.crowds import simulated
 
 

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from orchestrator.campaign.reading import open_records
+from orchestrator.campaign.views.read_only import open_records
 from tests.campaign.test_commands import process, wait_until
 from tests.campaign.test_gold import truth, with_gold
 from tests.campaign.world import World, crowd

@@ -2,9 +2,9 @@ import pytest
 from pydantic import ValidationError
 
 from hit_templates.page import field_name
-from hit_templates.task import CANT_TELL, Task
 from orchestrator.errors import InputError
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
+from orchestrator.task.task import CANT_TELL, Task
 from tests.pages.support import HOSTILE, built_in, radio_groups, slots, soup, task
 
 TWO_QUESTIONS = [

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from orchestrator.campaign.preview import preview_page
-from orchestrator.campaign.settings import load_settings
+from orchestrator.campaign.setup.preview import preview_page
+from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.errors import InputError
 from tests.pages.support import HOSTILE, built_in, own, radio_groups, slots, soup, submitted, task
 from tests.pages.test_own_templates import NUMBERED, radios

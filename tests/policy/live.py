@@ -3,9 +3,9 @@
 import numpy as np
 
 from orchestrator.inference.answers import Answers
-from orchestrator.policy.beliefs import assess
 from orchestrator.policy.decide import Progress, decide
-from orchestrator.policy.supply import Supply
+from orchestrator.policy.rules.supply import Supply
+from orchestrator.policy.settings import assess
 
 PER_HIT = 20
 

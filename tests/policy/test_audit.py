@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from orchestrator.policy.audit import audit, confidence, split_gold
-from orchestrator.policy.beliefs import assess
-from orchestrator.policy.pilot import next_depth
-from orchestrator.policy.settings import Policy
+from orchestrator.policy.calibration.pilot import next_depth
+from orchestrator.policy.settings import Policy, assess
 from tests.inference.crowds import simulated, written
 
 

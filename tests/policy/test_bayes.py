@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 from orchestrator.inference.answers import Answers
-from orchestrator.policy.beliefs import assess
-from orchestrator.policy.grid import fixed
-from orchestrator.policy.settings import Policy
+from orchestrator.policy.calibration.grid import fixed
+from orchestrator.policy.settings import Policy, assess
 from tests.inference.crowds import simulated
 from tests.policy.live import PER_HIT, LiveCrowd
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from orchestrator.inference.vote import chance_right
-from orchestrator.policy.calibration import calibrate
-from orchestrator.policy.grid import Grid, fixed, search
+from orchestrator.policy.calibration.choice import calibrate
+from orchestrator.policy.calibration.grid import Grid, fixed, search
 from orchestrator.policy.replay import replay
 from orchestrator.policy.settings import Policy
 from tests.inference.crowds import simulated, written

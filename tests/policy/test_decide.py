@@ -4,11 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orchestrator.errors import InputError
-from orchestrator.policy.beliefs import assess
 from orchestrator.policy.decide import Progress, decide
 from orchestrator.policy.replay import replay, rounds
-from orchestrator.policy.settings import Policy
-from orchestrator.policy.supply import Supply
+from orchestrator.policy.rules.supply import Supply
+from orchestrator.policy.settings import Policy, assess
 from tests.inference.crowds import simulated, written
 
 METHODS = ["vote", "filtered-vote", "dawid-skene", "bayes"]
@@ -18,7 +17,7 @@ def decision(policy, answers, *, received=None, pending=0, closed=False, gold=No
     beliefs, shape = assess(policy, answers, gold), answers.n_items
     received = beliefs.answered if received is None else np.array(received)
     supply = Supply(received, np.full(shape, pending), np.full(shape, closed), **supply)
-    return decide(policy, beliefs, supply, progress or Progress(), gold)
+    return decide(policy, beliefs, supply, progress or Progress())
 
 
 def test_items_get_n_answers_and_then_one_more_while_split():

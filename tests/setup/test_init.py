@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from orchestrator.campaign.catalog import Catalog
-from orchestrator.campaign.planning import Planner
-from orchestrator.campaign.reading import open_records
-from orchestrator.campaign.settings import load_settings
+from orchestrator.campaign.buying.planning import Planner
+from orchestrator.campaign.setup.item_pages import Catalog
+from orchestrator.campaign.setup.settings import load_settings
+from orchestrator.campaign.views.read_only import open_records
 from orchestrator.errors import InputError
 from tests.setup.support import as_json, files_in, invoke, picture, recording
 

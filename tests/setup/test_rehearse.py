@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 import tomli_w
 
-from orchestrator.campaign.settings import load_settings
-from orchestrator.campaign.store import open_store
+from orchestrator.campaign.setup.settings import load_settings
+from orchestrator.campaign.store.database import open_store
 from orchestrator.errors import InputError
+from orchestrator.files.write import write_table
 from orchestrator.rehearsal import miniature
-from orchestrator.tables.write import write_table
 from tests.setup.support import as_json, files_in, invoke
 
 FLAWLESS = ("--accuracy", 1, "--spammer-share", 0, "--hard-share", 0)

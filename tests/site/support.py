@@ -8,11 +8,11 @@ import httpx
 from playwright.sync_api import expect
 
 from hit_templates.page import Page, Slot
-from hit_templates.task import Task
 from orchestrator.market.app import create_app
 from orchestrator.market.site.invitations import invite, invite_operator
 from orchestrator.mturk.xml import html_question, parse_answer
 from orchestrator.serving import serve_in_thread
+from orchestrator.task.task import Task
 from tests.markup import parse
 
 _NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # spares each client the loading of certificates

@@ -4,9 +4,9 @@ import numpy as np
 import tomli_w
 from sqlalchemy import insert
 
-from orchestrator.campaign.settings import load_settings
-from orchestrator.campaign.store import open_store
-from orchestrator.campaign.tables import Answer, Assignment, Campaign, Entry, Hit, Intent, Item, Worker
+from orchestrator.campaign.setup.settings import load_settings
+from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.store.schema import Answer, Assignment, Campaign, Entry, Hit, Intent, Item, Worker
 
 REASON = "yes 2, no 1; minority share 0.33 is above 0.3"
 

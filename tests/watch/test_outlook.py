@@ -2,8 +2,8 @@
 
 import pytest
 
-from orchestrator.campaign.outlook import outlook_of
-from orchestrator.campaign.reading import open_records
+from orchestrator.campaign.views.projection import outlook_of
+from orchestrator.campaign.views.read_only import open_records
 from tests.setup.support import as_json, invoke
 from tests.watch.support import stored_campaign
 

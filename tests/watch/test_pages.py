@@ -8,8 +8,8 @@ import pytest
 from fastapi import FastAPI, Request
 from playwright.sync_api import expect
 
-from orchestrator.campaign.dashboard import serve_dashboard
-from orchestrator.campaign.store import locked_campaign, open_store
+from orchestrator.campaign.store.database import locked_campaign, open_store
+from orchestrator.campaign.views.dashboard import serve_dashboard
 from orchestrator.cli.progress import show_dashboard
 from orchestrator.reports import campaign_media
 from orchestrator.serving import serve_in_thread

@@ -8,6 +8,8 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, case, exists, func, select
 
 from orchestrator.errors import InputError
+from orchestrator.files.reading.table import read_table
+from orchestrator.files.write import write_table
 from orchestrator.market.core.base.errors import Stale
 from orchestrator.market.core.base.schema import (
     Assignment,
@@ -22,8 +24,6 @@ from orchestrator.market.core.base.schema import (
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
 from orchestrator.money import format_cents, parse_cents
-from orchestrator.tables.read import read_table
-from orchestrator.tables.write import write_table
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from html.parser import HTMLParser
 
-from hit_templates.task import CANT_TELL
 from orchestrator.mturk.xml import HtmlQuestion, parse_question
+from orchestrator.task.task import CANT_TELL
 
 Form = dict[str, list[str]]
 """Field name -> the labels to choose from, in the page's order."""

@@ -9,6 +9,7 @@ import numpy as np
 from sqlalchemy import exists, select
 
 from orchestrator.errors import InputError
+from orchestrator.files.base.advice import as_keys
 from orchestrator.inference.answers import Ints
 from orchestrator.market.core.background import repeating
 from orchestrator.market.core.base.schema import Hit
@@ -23,7 +24,6 @@ from orchestrator.screening.recipe import QUESTIONS
 from orchestrator.screening.task import Task
 from orchestrator.screening.task_file import read_tasks
 from orchestrator.screening.training import train
-from orchestrator.tables.advice import as_keys
 
 MAX_CASES = 5_000
 """The latest so many judged cases are learnt from, and as many that were worked on without complaint."""

@@ -7,13 +7,13 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import joinedload
 
+from orchestrator.files.write import write_table
 from orchestrator.market.core.accounts import requester_named
 from orchestrator.market.core.base.schema import Assignment
 from orchestrator.market.core.market import Market
 from orchestrator.market.recruiting import links
 from orchestrator.market.recruiting.schema import Entrant, Link, Study, Submission
 from orchestrator.money import format_cents
-from orchestrator.tables.write import write_table
 
 _WHO = ("source", "participant", "worker", "consented_at", "code", "submission", "submission_status")
 _WHAT = ("hit", "assignment", "status", "submitted_at", "seconds", "reward")

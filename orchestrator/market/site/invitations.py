@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select, update
 
 from orchestrator.errors import InputError
+from orchestrator.files.base.header import listed
 from orchestrator.market.core.accounts import Traits, workers_named
 from orchestrator.market.core.base.errors import Stale, WorkError
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
 from orchestrator.market.site import logins
 from orchestrator.market.site.schema import Invitation, Login
-from orchestrator.tables.header import listed
 
 INVITATION_SECONDS = 14 * 86_400
 SHORT_LINK_SECONDS = 15 * 60

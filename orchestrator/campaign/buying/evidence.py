@@ -1,0 +1,124 @@
+"""The stored answers as arrays, and what the policy believes about them.
+
+Answers are only ever added, so this reads the new rows alone and fits again only when there are some.
+It holds nothing that a restart would lose.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from sqlmodel import Session, col, select
+
+from orchestrator.campaign.setup.given_labels import Known
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.store.schema import Answer
+from orchestrator.inference.answers import Answers, Flags, Ints
+from orchestrator.inference.beliefs import Beliefs
+from orchestrator.policy.settings import assess
+
+_BLANKS_TO_JUDGE = 20
+_BLANK_SHARE = 0.8
+
+
+class Evidence:
+    def __init__(self, settings: Settings, known: Known) -> None:
+        self._policy = settings.policy
+        self._label_counts = [len(question.labels) for question in settings.task.asked]
+        self._known = known
+        self._last_id = 0
+        self._revealed: Mapping[int, int] = {}
+        self._rows = np.empty((0, 2 + len(self._label_counts)), dtype=np.int32)  # item, worker, labels...
+        self.n_items = known.taught.shape[1]
+        self.fits = 0
+        self._fit()
+
+    def refresh(self, session: Session, revealed: Mapping[int, int]) -> None:
+        """`revealed` limits some items to their first few answers; see `Standing.revealed`."""
+        query = select(Answer.id, Answer.item_id, Answer.worker_id, Answer.labels)
+        query = query.where(Answer.id > self._last_id).order_by(col(Answer.id))
+        parts = [
+            np.array(
+                [[answer_id, item, worker, *labels] for answer_id, item, worker, labels in part], np.int32
+            )
+            for part in session.exec(query.execution_options(yield_per=5000)).partitions()
+        ]
+        if parts:
+            self._rows = np.concatenate([self._rows, *(part[:, 1:] for part in parts)])
+            self._last_id = int(parts[-1][-1, 0])
+        if parts or revealed != self._revealed:
+            self._revealed = revealed
+            self._fit()
+
+    @property
+    def rows(self) -> Ints:
+        """Every stored answer in order of arrival: its item, its worker, then a label for each question."""
+        return self._rows
+
+    def answers(self, question: int) -> Answers:
+        """All the answers to one question that gave a label."""
+        return self._answers(self._rows, question)
+
+    def workers_of(self, item: int) -> frozenset[int]:
+        return frozenset(self._rows[self._answers_to(item), 1].tolist())
+
+    def votes(self, item: int, question: int) -> list[int]:
+        """The votes that count for each label."""
+        answers = self._answers_to(item)
+        counted = self._rows[answers[self._counts[question, answers]], 2 + question]
+        return [int(count) for count in np.bincount(counted, minlength=self._label_counts[question])]
+
+    def _answers_to(self, item: int) -> Ints:
+        return self._by_item[self._starts[item] : self._starts[item + 1]]
+
+    def _answers(self, rows: Ints, question: int) -> Answers:
+        item, worker, label = np.ascontiguousarray(
+            rows[rows[:, 2 + question] >= 0][:, [0, 1, 2 + question]].T
+        )
+        return Answers(item, worker, label, self.n_items, self.n_workers, self._label_counts[question])
+
+    def _fit(self) -> None:
+        self.fits += 1
+        self.n_workers = int(self._rows[:, 1].max(initial=-1)) + 1
+        self.stored: Ints = np.bincount(self._rows[:, 0], minlength=self.n_items)
+        self._by_item = np.argsort(self._rows[:, 0], kind="stable")
+        self._starts = np.concatenate([[0], np.cumsum(self.stored)])
+        visible = np.ones(len(self._rows), dtype=bool)
+        for item, count in self._revealed.items():
+            visible[self._answers_to(item)[count:]] = False
+        rows = self._rows[visible]
+        self.received: Ints = np.bincount(rows[:, 0], minlength=self.n_items)
+        self.beliefs: list[Beliefs] = [
+            assess(self._policy, self._answers(rows, question), taught)
+            for question, taught in enumerate(self._known.taught)
+        ]
+        self._counts = (self._rows[:, 2:] >= 0).T & visible
+        for counts, beliefs in zip(self._counts, self.beliefs, strict=True):
+            counts[counts.copy()] = beliefs.counts
+        self.excluded: Flags = self._poor_workers() | self._blank_workers()
+        self.cannot_tell = [self._cannot_tell(rows, question) for question in range(len(self.beliefs))]
+
+    def _cannot_tell(self, rows: Ints, question: int) -> Ints:
+        """Per item, the answers without a label, less those of workers who hardly ever give one."""
+        blank = rows[:, 2 + question] < 0
+        blanks, answers = (np.bincount(w, minlength=self.n_workers) for w in (rows[blank, 1], rows[:, 1]))
+        idle = self.excluded | (blanks >= _BLANKS_TO_JUDGE) & (blanks > _BLANK_SHARE * answers)
+        return np.bincount(rows[blank & ~idle[rows[:, 1]], 0], minlength=self.n_items)
+
+    def _poor_workers(self) -> Flags:
+        """Poor on some question, and not shown to be sound on another."""
+        poor = np.array([beliefs.excluded for beliefs in self.beliefs])
+        judged = np.array([~np.isnan(beliefs.worker_score) for beliefs in self.beliefs])
+        return np.asarray(poor.any(axis=0) & ~(judged & ~poor).any(axis=0))
+
+    def _blank_workers(self) -> Flags:
+        """Those who send empty forms never give the spammer score an answer to judge.
+
+        Only items that most others could label count, since "can't tell" may be the honest answer.
+        """
+        items, workers = self._rows[:, :2].T
+        blank = (self._rows[:, 2:] < 0).all(axis=1)
+        answerable = 2 * np.bincount(items[~blank], minlength=self.n_items) >= self.stored
+        blanks = np.bincount(workers[blank & answerable[items]], minlength=self.n_workers)
+        labelled = np.bincount(workers[~blank], minlength=self.n_workers)
+        mostly = blanks > _BLANK_SHARE * (blanks + labelled)
+        return np.asarray(mostly & (blanks >= _BLANKS_TO_JUDGE) & self._policy.parts.model.judges)

@@ -1,0 +1,145 @@
+"""The tick's second step: turn the answers that are wanted into purchases, the most needed first."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil, inf
+
+import numpy as np
+
+from orchestrator.campaign.buying.packing import MAX_ASSIGNMENTS, Order, Pack, pack
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.item_pages import Catalog
+from orchestrator.campaign.store.ledger import available_cents
+from orchestrator.campaign.store.schema import Hit
+from orchestrator.inference.answers import Floats, Ints
+
+_QUIET_SECONDS = 3600
+"""A HIT with room to spare costs as much as a full one, so it waits this long after the last news."""
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """A new HIT, or more assignments for the HIT that it `extends`."""
+
+    items: list[int]
+    assignments: int
+    barred: frozenset[int]
+    riders: list[int]
+    extends: Hit | None = None
+
+
+class Planner:
+    def __init__(self, situation: Situation, catalog: Catalog, want: Ints) -> None:
+        self._situation, self._catalog, self._want = situation, catalog, want
+        self._records = situation.records
+        self._settings = settings = situation.records.settings
+        known = self._records.known
+        self._has_riders = bool(
+            settings.gold_per_hit and known.is_taught.any() and want[~known.is_gold].any()
+        )
+        self._capacity = settings.task.items_per_hit - settings.gold_per_hit * self._has_riders
+        self._crowd = frozenset(np.flatnonzero(situation.crowd).tolist())
+        self._unreachable = frozenset(worker.id for worker in situation.workers if worker.unreachable)
+        self._first = self._records.evidence.stored < settings.policy.first_answers
+        self._taught = np.flatnonzero(known.is_taught)
+
+    def first_round_cents(self) -> int:
+        """What it costs to bring every item that lacks its first answers up to them."""
+        packs = self._first_packs(len(self._want))
+        return sum(max(order.answers for order in p.orders) for p in packs) * self._settings.assignment_cents
+
+    def candidates(self, now: float, keep_cents: int = 0) -> list[Pack]:
+        """The HITs to buy now, in order, within `max_open_hits` and the budget less `keep_cents`."""
+        situation, unit = self._situation, self._settings.assignment_cents
+        places = self._settings.marketplace.max_open_hits - len(situation.hits)
+        cents = available_cents(situation.campaign) - keep_cents
+        if places <= 0 or cents < unit:
+            return []
+        patient = bool(situation.hits) and now - situation.campaign.active_at < _QUIET_SECONDS
+        first = [p for p in self._first_packs(places) if p.full or not p.barred or not patient][:places]
+        # Items whose answers are still due may turn out more in doubt, so one more answer is kept for each.
+        due = np.count_nonzero(situation.pending) + sum(len(p.orders) for p in first)
+        cents -= unit * (sum(p.assignments for p in first) + ceil(due / self._capacity))
+        affordable = max(0, cents // unit) if unit else 2 * places
+        places = min(places - len(first), affordable)
+        # Twice the items that will fit pack better, but a short budget must go to the very neediest.
+        further = self._further_packs(min(2 * places, affordable))
+        return first + [p for p in further if p.full or not patient][:places]
+
+    def purchases(self, packs: list[Pack], extendable: Mapping[int, Hit], serial: int) -> list[Purchase]:
+        """Fill the packs up. `serial` is any number that differs from tick to tick."""
+        if self._settings.task.fill_spare_slots:
+            self._fill([p for p in packs if not p.full])
+        random = np.random.default_rng(serial)
+        purchases = []
+        for chosen in packs:
+            items = [order.item for order in chosen.orders]
+            hit = extendable.get(items[0]) if len(items) == 1 else None
+            count = min(chosen.assignments, MAX_ASSIGNMENTS - hit.ordered) if hit else chosen.assignments
+            purchases.append(Purchase(items, count, chosen.barred, self._riders(chosen, random), hit))
+        return purchases
+
+    def _first_packs(self, hits: int) -> list[Pack]:
+        items = self._shuffled(np.flatnonzero(self._first & (self._want > 0)))
+        return self._pack(items[: 2 * hits * self._capacity])
+
+    def _further_packs(self, hits: int) -> list[Pack]:
+        items = self._neediest(np.flatnonzero(~self._first & (self._want > 0)))
+        return self._pack(items[: hits * self._capacity])
+
+    @cached_property
+    def _priority(self) -> Floats:
+        """By need, except that items which only a newcomer could answer must not take up every place."""
+        need = self._situation.need
+        return np.asarray(need - (self._situation.known_left == 0) * (need.max() + 1))
+
+    def _fill(self, packs: list[Pack]) -> None:
+        """Give spare slots, which are paid for anyway, to the next most doubtful items."""
+        situation, evidence = self._situation, self._records.evidence
+        idle = situation.buyable & (situation.pending == 0) & (self._want == 0)
+        idle[self._taught] = False
+        room = self._settings.policy.max_answers - evidence.received
+        idle &= (room > 0) & (evidence.received == evidence.stored)
+        for item in self._neediest(np.flatnonzero(idle))[: 4 * len(packs) * self._capacity]:
+            order = self._order(item, room[item])
+            any(order.answers >= p.assignments and p.take(order) for p in packs)
+
+    def _riders(self, chosen: Pack, random: np.random.Generator) -> list[int]:
+        """Taught gold for the slots that are left. It teaches about workers at no extra cost."""
+        spare = self._settings.task.items_per_hit - len(chosen.orders) if self._has_riders else 0
+        if any(order.pack_limit for order in chosen.orders):
+            return []
+        riders, room = [], chosen.room
+        inside = {order.item for order in chosen.orders}
+        for item in random.choice(self._taught, min(spare, len(self._taught)), replace=False).tolist():
+            size = self._catalog.size(self._records.names[item])
+            if item not in inside and size <= room:
+                riders.append(item)
+                room -= size
+        return riders
+
+    def _pack(self, items: Iterable[int]) -> list[Pack]:
+        orders = (self._order(item, self._want[item]) for item in items)
+        return pack(orders, self._crowd, self._capacity, self._catalog.room)
+
+    def _order(self, item: int, answers: int) -> Order:
+        situation = self._situation
+        standing = situation.standings.get(item)
+        return Order(
+            item=int(item),
+            answers=int(min(answers, situation.workers_left[item])),
+            priority=inf if self._first[item] else float(self._priority[item]),
+            size=self._catalog.size(self._records.names[item]),
+            barred=situation.barred_from(int(item)) - self._unreachable,
+            alone=bool(standing and standing.alone),
+            pack_limit=standing.pack_limit if standing else None,
+        )
+
+    def _neediest(self, items: Ints) -> Ints:
+        return items[np.argsort(-self._priority[items], kind="stable")]
+
+    def _shuffled(self, items: Ints) -> Ints:
+        """Files are often sorted by label, and a page of one label would give it away."""
+        rank = np.random.default_rng(0).permutation(len(self._want))
+        return items[np.argsort(rank[items])]

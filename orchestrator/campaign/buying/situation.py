@@ -1,0 +1,59 @@
+"""What the policy makes of a snapshot. It changes nothing."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from orchestrator.campaign.buying.snapshot import Snapshot
+from orchestrator.campaign.store.schema import State
+from orchestrator.inference.answers import Floats, Ints
+from orchestrator.policy.decide import Decision, Progress, decide, within_allowance
+from orchestrator.policy.states import ItemState, item_states
+
+
+class Situation(Snapshot):
+    """With several questions, an item is in doubt while any is."""
+
+    @cached_property
+    def decisions(self) -> list[Decision]:
+        settings, evidence = self.records.settings, self.records.evidence
+        supplies = [replace(self.supply, cannot_tell=count) for count in evidence.cannot_tell]
+        progress = self.campaign.progress or [{}] * len(evidence.beliefs)
+        return [
+            decide(settings.policy, beliefs, supply, Progress.model_validate(remembered))
+            for beliefs, supply, remembered in zip(evidence.beliefs, supplies, progress, strict=True)
+        ]
+
+    @cached_property
+    def want(self) -> Ints:
+        """An answer serves every question, so the allowance is for all of them together."""
+        want = np.max([decision.want for decision in self.decisions], axis=0)
+        return within_allowance(self.records.settings.policy, want, self.need, self.supply)
+
+    def barred_from(self, item: int) -> frozenset[int]:
+        """Those who have answered the item, and any group that its next answer is to check."""
+        checked = (decision.barred.get(item, ()) for decision in self.decisions)
+        return self.records.evidence.workers_of(item).union(*checked)
+
+    @cached_property
+    def need(self) -> Floats:
+        return np.asarray(np.max([decision.need for decision in self.decisions], axis=0))
+
+    @cached_property
+    def item_states(self) -> list[str]:
+        """For each item, that it is open or why it ended. Later lines overrule earlier ones."""
+        known = self.records.known
+        policy, state = self.records.settings.policy, State(self.campaign.state)
+        if not state.finished:
+            otherwise = ItemState.OPEN
+        elif state is State.STOPPED:
+            otherwise = ItemState.STOPPED
+        elif state is State.OUT_OF_BUDGET or policy.answers_per_item is not None:
+            otherwise = ItemState.OUT_OF_BUDGET
+        else:
+            otherwise = ItemState.AT_LIMIT
+        states = item_states(policy, self.decisions, self.supply, otherwise=otherwise, closed=self.closed)
+        states[(known.gold >= 0).all(axis=0)] = ItemState.GOLD.value
+        states[known.is_own] = ItemState.OWN.value
+        return list(states)

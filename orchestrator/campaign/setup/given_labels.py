@@ -1,0 +1,102 @@
+"""The labels that the user supplies: gold, split into taught and audited, and their own last word."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from orchestrator.campaign.setup.settings import FileSection, Settings
+from orchestrator.errors import InputError
+from orchestrator.files.items import read_gold, read_items
+from orchestrator.inference.answers import Flags, Ints
+from orchestrator.policy.audit import split_gold
+
+
+@dataclass(frozen=True)
+class Known:
+    """Each array is questions x items, with a label's index or -1."""
+
+    taught: Ints
+    audited: Ints
+    own: Ints
+
+    @property
+    def gold(self) -> Ints:
+        return np.maximum(self.taught, self.audited)
+
+    @property
+    def given(self) -> Ints:
+        """The user's own label or the gold one. Where there are both, they agree."""
+        return np.where(self.own >= 0, self.own, self.gold)
+
+    @property
+    def is_gold(self) -> Flags:
+        return np.asarray((self.gold >= 0).any(axis=0))
+
+    @cached_property
+    def is_taught(self) -> Flags:
+        return np.asarray((self.taught >= 0).any(axis=0))
+
+    @property
+    def is_own(self) -> Flags:
+        """The user has answered every question on the item."""
+        return np.asarray((self.own >= 0).all(axis=0))
+
+
+def load_known(settings: Settings, names: Sequence[str], more_own: Path | None = None) -> Known:
+    """The labels in `more_own` are added to those of `own_labels`, and overrule them."""
+    share = settings.gold.audit_share if settings.gold else 0
+    gold = _read(settings, settings.gold, names)
+    taught, audited = np.stack([split_gold(names, labels, share=share) for labels in gold], axis=1)
+    own = np.full_like(gold, -1)
+    more = FileSection(file=more_own) if more_own else None
+    for source in filter(None, (settings.own_labels, more)):
+        given = _read(settings, source, names)
+        _refuse_contradictions(settings, source.file, names, given, gold)
+        own = np.where(given >= 0, given, own)
+    return Known(taught, audited, own)
+
+
+def _refuse_contradictions(
+    settings: Settings, path: Path, names: Sequence[str], own: Ints, gold: Ints
+) -> None:
+    """Workers are judged by the gold label, so the export must not state another."""
+    clashes = np.argwhere((own >= 0) & (gold >= 0) & (own != gold))
+    if settings.gold is None or not len(clashes):
+        return
+    index, item = clashes[0]
+    question = settings.task.asked[index]
+    about = f" for {question.name!r}" if len(own) > 1 else ""
+    more = f" {len(clashes):,} labels differ in all." if len(clashes) > 1 else ""
+    raise InputError(
+        f"{path}: item {names[item]!r} has the label {question.labels[own[index, item]]!r}{about}, but"
+        f" {settings.gold.file} gives it {question.labels[gold[index, item]]!r}."
+        f" Correct one of the two files.{more}"
+    )
+
+
+def _read(settings: Settings, source: FileSection | None, names: Sequence[str]) -> Ints:
+    """With several questions, the file has a column for each, under the question's name."""
+    asked = settings.task.asked
+    found = np.full((len(asked), len(names)), -1, dtype=np.int32)
+    if source is None:
+        return found
+    index = {name: position for position, name in enumerate(names)}
+    for row, question in zip(found, asked, strict=True):
+        columns = source.columns | ({"label": question.name} if len(asked) > 1 else {})
+        options: dict[str, Any] = {**source.options, "columns": columns}
+        read = partial(read_gold, source.file, question.labels, **options)
+        try:
+            given = read(items=index)
+        except InputError:  # it may name items that were added since the last run, and are not stored yet
+            with settings.items.advice():
+                listed = read_items(settings.items.file, **settings.items.options).columns["item"]
+            with source.advice() if source in (settings.gold, settings.own_labels) else nullcontext():
+                given = read(items=[*names, *listed])
+        for name in given.keys() & index.keys():
+            row[index[name]] = question.labels.index(given[name])
+    return found

@@ -1,0 +1,278 @@
+"""The items file as workers will see it, checked whole before anything is posted."""
+
+import hashlib
+import hmac
+import json
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from selectolax.lexbor import LexborHTMLParser
+
+from hit_templates.page import Page, Slot
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.errors import InputError
+from orchestrator.files.base.limits import check_job
+from orchestrator.files.items import read_items
+from orchestrator.files.reading.table import Table
+from orchestrator.media.clean import (
+    Media,
+    UnusableMedia,
+    clean,
+    clean_address,
+    is_inline,
+    read_media,
+    real_ending,
+)
+from orchestrator.mturk.xml import QUESTION_BYTES, html_question
+
+_KEY_LENGTH = 12
+_PASTED = re.compile(r"data:(?:image|audio)/[\w.+-]+;base64,[A-Za-z0-9+/=]+")
+_NUMBERING_BYTES = 16  # an item's markup grows a little with its position on the page
+
+
+@dataclass(frozen=True, slots=True)
+class MediaFile:
+    path: Path
+    digest: str
+    """Of the file as it was on disk when the campaign started."""
+    ending: str
+    fault: str = ""
+    """Why workers could not be shown it."""
+
+    def key(self, uid: str) -> str:
+        """Its name once uploaded: unguessable, and silent about the file's own name."""
+        # Without the prefix, this is the name under which 0.1.0 uploaded the file with its metadata.
+        return f"{_sign(uid, f'clean:{self.digest}')}.{self.ending}"
+
+    def read(self) -> Media:
+        """What workers get: never the metadata, and never other content than was checked."""
+        content = read_media(self.path)
+        if hashlib.sha256(content).hexdigest() != self.digest:
+            raise InputError(
+                f"{self.path} has changed since `run` started. Put the file back or, if no worker has seen"
+                " it yet, start `run` again to use the new one."
+            )
+        return clean(self.path, content)
+
+
+@dataclass(frozen=True, slots=True)
+class _Inline:
+    """A `data:` address without its metadata."""
+
+    address: str
+    fault: str = ""
+
+
+def slot_key(uid: str, item: str) -> str:
+    """What stands for an item on a page. Its id could give the label away."""
+    return _sign(uid, item)[:_KEY_LENGTH]
+
+
+class Catalog:
+    """Items by name. `link` gives a file's address as the pages will have it, to measure them by.
+
+    One made from the `stored` items is not checked. It reads answers, even with media missing, but cannot
+    plan HITs. `where` names a row in messages, if the user knows it by another file than the items file.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        link: Callable[[MediaFile], str] = lambda file: file.key(""),
+        *,
+        stored: Table | None = None,
+        where: Callable[[int], str] | None = None,
+    ) -> None:
+        self._settings, self.checked = settings, stored is None
+        with settings.items.advice():
+            self.table = stored or read_items(settings.items.file, **settings.items.options)
+        if self.checked:
+            labels = sum(len(question.labels) for question in settings.task.asked)
+            check_job(settings.items.file, items=len(self.table), labels=labels)
+        self._where = where or self.table.where
+        self.rows = {name: row for row, name in enumerate(self.table.columns["item"])}
+        self.page = Page(settings.task, self.table.columns, settings.path.parent)
+        if settings.task.items_per_hit > (self.page.max_slots or settings.task.items_per_hit):
+            raise InputError(f"{settings.path}: task.items_per_hit: {self.page.limit}")
+        self.room, self._sizes = self._measure(link) if self.checked else (0, [])
+
+    @property
+    def media(self) -> list[MediaFile]:
+        """The local files that pages show."""
+        return [file for file in (*self._example_media.values(), *self._media.values()) if not file.fault]
+
+    @cached_property
+    def faults(self) -> dict[str, str]:
+        """The items whose media workers could not be shown, each with a message that says why."""
+        bad = {value: file.fault for value, file in self._media.items() if file.fault}
+        bad |= {value: found.fault for value, found in self._inline.items() if found.fault}
+        return {
+            self.table.columns["item"][row]: f"{self._where(row)}: {bad[value]}"
+            for row, value in self._media_cells()
+            if value in bad
+        }
+
+    def refuse_faults(self, spared: Container[str] = ()) -> None:
+        if faults := [fault for name, fault in self.faults.items() if name not in spared]:
+            more = f" (and {len(faults) - 1:,} more items have such a file)" if len(faults) > 1 else ""
+            raise InputError(faults[0] + more)
+
+    def columns(self, name: str) -> dict[str, str]:
+        """The user's own columns."""
+        return {key: values[self.rows[name]] for key, values in self.table.columns.items() if key != "item"}
+
+    def headers(self, *, shown: bool) -> list[str]:
+        """The user's names for the columns that pages show, or for those that they do not."""
+        columns, on_page = self.table.columns, self.page.shown_columns
+        # A column that plays a role is listed twice: under the role, then under its header.
+        named = {id(cells): key for key, cells in columns.items() if key != "item"}
+        seen = {id(columns[key]) for key in on_page}
+        return [
+            self._settings.items.columns.get(key, key) for at, key in named.items() if (at in seen) == shown
+        ]
+
+    def digest(self, name: str) -> str:
+        """Changes when workers would see something else, and not when a file is merely moved."""
+        shown = self._shown(name, lambda media: media.digest)
+        return hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()[:32]
+
+    def size(self, name: str) -> int:
+        """The bytes that the item takes out of a page's `room`."""
+        return self._sizes[self.rows[name]]
+
+    def html(self, uid: str, names: Sequence[str], link: Callable[[MediaFile], str]) -> str:
+        slots = [Slot(slot_key(uid, name), self._cleaned(self._shown(name, link))) for name in names]
+        examples = {value: link(media) for value, media in self._example_media.items()}
+        html = self.page.render(slots, examples | self._example_inline)
+        for written, cleaned in self._template_inline.items():
+            html = html.replace(written, cleaned)
+        return html
+
+    def _cleaned(self, shown: Mapping[str, str]) -> Mapping[str, str]:
+        inline = (key for key in self.page.media_columns if shown[key] in self._inline)
+        return {**shown, **{key: self._inline[shown[key]].address for key in inline}}
+
+    def _shown(self, name: str, link: Callable[[MediaFile], str]) -> Mapping[str, str]:
+        shown = {key: self.table.columns[key][self.rows[name]] for key in self.page.shown_columns}
+        local = (key for key in self.page.media_columns if shown[key] in self._media)
+        return shown | {key: link(self._media[shown[key]]) for key in local}
+
+    @cached_property
+    def _example_media(self) -> dict[str, MediaFile]:
+        path = self._settings.path
+        where = f"{path}: task.examples"
+        found = {value: _media_file(path.parent / value, where) for value in self.page.example_media}
+        self._refuse_examples(found.values())
+        return found
+
+    @cached_property
+    def _example_inline(self) -> dict[str, str]:
+        sources = (s for example in self._settings.task.examples for s in (example.image, example.audio))
+        found = {source: _inline(source) for source in sources if is_inline(source)}
+        self._refuse_examples(found.values())
+        return {source: inline.address for source, inline in found.items()}
+
+    @cached_property
+    def _template_inline(self) -> dict[str, str]:
+        """Photos and recordings pasted into the template. What cannot be read, such as an icon, stays."""
+        path = self._settings.path.parent / (self._settings.task.template or "")
+        pasted = _PASTED.findall(path.read_text("utf-8")) if path.is_file() else []
+        return {address: found.address for address in pasted if not (found := _inline(address)).fault}
+
+    def _refuse_examples(self, examples: Iterable[MediaFile | _Inline]) -> None:
+        if fault := next((example.fault for example in examples if example.fault), None):
+            raise InputError(f"{self._settings.path}: task.examples: {fault}")
+
+    @cached_property
+    def _media(self) -> dict[str, MediaFile]:
+        found: dict[str, MediaFile] = {}
+        for row, value in self._media_cells():
+            if value not in found and (path := local_file(self.table.path.parent, value)):
+                found[value] = _media_file(path, self._where(row))
+        return found
+
+    @cached_property
+    def _inline(self) -> dict[str, _Inline]:
+        return {value: _inline(value) for _, value in self._media_cells() if is_inline(value)}
+
+    def _media_cells(self) -> Iterator[tuple[int, str]]:
+        for key in sorted(self.page.media_columns):
+            yield from enumerate(self.table.columns[key])
+
+    def _refuse_local_sources(self) -> None:
+        """A path that a template puts together would show in a preview, and give workers only its name."""
+        page = LexborHTMLParser(self.html("", [next(iter(self.rows))], lambda _: "//uploaded"))
+        for node in page.css("img[src], audio[src], source[src]"):
+            source = node.attributes["src"] or ""
+            if not source.startswith("//") and local_file(Path(), source):
+                raise InputError(
+                    f"{self._settings.task.template}: workers cannot load src={source[:80]!r}. Give a full"
+                    " URL, or make a column that holds the file's path the whole src, and it is uploaded."
+                    " A picture for the instructions can go in task.examples."
+                )
+
+    def _measure(self, link: Callable[[MediaFile], str]) -> tuple[int, list[int]]:
+        """The bytes that a page has for items, and what each item takes."""
+
+        def page_bytes(*names: str) -> int:
+            return len(html_question(self.html("", names, link)).encode())
+
+        self._refuse_local_sources()
+        alone = []
+        for name, row in self.rows.items():
+            if not any(value.strip() for value in self._shown(name, link).values()):
+                raise InputError(f"{self._where(row)}: item {name!r} has nothing to show")
+            alone.append(page_bytes(name))
+            if alone[-1] > QUESTION_BYTES:
+                raise InputError(
+                    f"{self._where(row)}: item {name!r} makes a question of {alone[-1]:,} bytes,"
+                    f" and the limit is {QUESTION_BYTES:,}"
+                )
+        per_hit = min(self._settings.task.items_per_hit, len(alone))
+        if per_hit == 1:
+            return QUESTION_BYTES, alone
+        first = next(iter(self.rows))
+        frame = 2 * alone[0] - page_bytes(first, first)
+        room, sizes = QUESTION_BYTES - frame, [size - frame + _NUMBERING_BYTES for size in alone]
+        if (fitting := max(1, room * len(sizes) // sum(sizes))) < per_hit:
+            raise InputError(
+                f"{self._settings.path}: task.items_per_hit: about {fitting} of these items fit in a question"
+                f" of {QUESTION_BYTES:,} bytes, not {per_hit}"
+            )
+        return room, sizes
+
+
+def _sign(uid: str, text: str) -> str:
+    return hmac.new(uid.encode(), text.encode(), "sha256").hexdigest()
+
+
+def local_file(folder: Path, address: str) -> Path | None:
+    """The file that a media cell names. None for a URL or an empty cell."""
+    address = address.strip()
+    if not address or address.lower().startswith(("http://", "https://", "data:")):
+        return None
+    return folder / address.replace("\\", "/")
+
+
+def _media_file(path: Path, where: str) -> MediaFile:
+    if not path.is_file():
+        raise InputError(f"{where}: there is no file {path}")
+    try:
+        content = read_media(path)
+    except UnusableMedia as error:
+        raise InputError(f"{where}: {error}") from error
+    digest = hashlib.sha256(content).hexdigest()
+    try:
+        return MediaFile(path, digest, real_ending(path, content))
+    except UnusableMedia as error:
+        return MediaFile(path, digest, path.suffix[1:].lower(), str(error))
+
+
+def _inline(address: str) -> _Inline:
+    try:
+        return _Inline(clean_address(address))
+    except UnusableMedia as error:
+        return _Inline("data:,", str(error))

@@ -1,0 +1,167 @@
+"""Writing a first campaign file, with fair pay and a first round that fits the budget."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+
+import tomli_w
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from pydantic import ValidationError
+
+from hit_templates.page import Page, Slot
+from orchestrator.campaign.setup.given_labels import load_known
+from orchestrator.campaign.setup.item_content import guess_seconds
+from orchestrator.campaign.setup.item_pages import Catalog
+from orchestrator.campaign.setup.item_sources import Source, relative
+from orchestrator.campaign.setup.settings import load_settings
+from orchestrator.errors import InputError, describe_invalid
+from orchestrator.files.base.advice import as_options
+from orchestrator.files.write import write_table
+from orchestrator.money import NO_FEES, FeeSchedule, dollars, format_cents
+from orchestrator.mturk.xml import QUESTION_BYTES, html_question
+from orchestrator.policy.settings import Policy
+from orchestrator.task.task import Task
+
+_HIT_SECONDS = 120
+_MOST_ITEMS_PER_HIT = 20
+_ITEMS_FOR_A_RIDER = 10
+_FIRST_ROUND_SHARE = 0.85
+"""If three answers each would take more of the budget, two each leave something for the items in doubt."""
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("orchestrator.campaign.setup"),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters.update(
+    toml=lambda value: tomli_w.dumps({"v": value}).removeprefix("v = ").strip(),
+    amount=lambda cents: f'"{format_cents(cents)}"',
+    dollars=dollars,
+)
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user asked for. Whatever is None is worked out."""
+
+    question: str
+    labels: list[str]
+    endpoint: str
+    hourly_cents: int
+    budget_cents: int | None = None
+    reward_cents: int | None = None
+    seconds_per_item: float | None = None
+    items_per_hit: int | None = None
+    crowd_size: int | None = None
+    gold: Path | None = None
+    gold_encoding: str | None = None
+    no_fees: bool = False
+
+
+@dataclass(frozen=True)
+class Terms:
+    items: int
+    items_per_hit: int
+    gold_per_hit: int
+    seconds_per_item: float
+    reward_cents: int
+    hourly_cents: int
+    first_answers: int
+    first_round_cents: int
+    budget_cents: int
+    no_fees: bool
+
+
+def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, Catalog]:
+    """Write the campaign and check it as `run` would. If that fails, no file is left behind."""
+    for taken in (path, path.with_suffix(".crowdtally"), *([source.file] if source.to_write else [])):
+        if taken.exists():
+            raise InputError(f"{taken} already exists. Move it away, or choose another name with --out")
+    task = _task(wishes, source)
+    terms = _work_out(source, wishes, Page(task, source.columns, path.parent))
+    text = _TEMPLATES.get_template("campaign.toml.jinja").render(
+        name=path.stem,
+        items=relative(source.file, path.parent),
+        gold=wishes.gold and relative(wishes.gold, path.parent),
+        options=source.options,
+        task=task,
+        wishes=wishes,
+        terms=terms,
+        policy=Policy(),
+        no_fees=NO_FEES.model_dump(mode="json", exclude_defaults=True),
+        minutes=min(max(60, ceil(3 * terms.items_per_hit * terms.seconds_per_item / 60)), 1440),
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as written:
+        written.enter_context(_new_file(path, text))
+        if source.to_write:
+            written.enter_context(_new_file(source.file, ""))
+            write_table(source.file, source.to_write)
+        try:
+            settings = load_settings(path)
+            catalog = Catalog(settings, where=source.where)
+        except InputError as error:  # the campaign file is about to go, so it is not worth naming
+            raise InputError(str(error).removeprefix(f"{path}: ")) from error
+        catalog.refuse_faults()
+        with as_options(encoding="--gold-encoding"):
+            load_known(settings, list(catalog.rows))
+    return terms, catalog
+
+
+@contextmanager
+def _new_file(path: Path, text: str) -> Iterator[None]:
+    with path.open("x", encoding="utf-8") as file:
+        file.write(text)
+    try:
+        yield
+    except BaseException:
+        path.unlink()
+        raise
+
+
+def _task(wishes: Wishes, source: Source) -> Task:
+    try:
+        labels, show = tuple(wishes.labels), tuple(source.options.show)
+        return Task(question=wishes.question, labels=labels, title=wishes.question[:128], show=show)
+    except ValidationError as error:
+        raise InputError(describe_invalid(error.errors()[0])) from error
+
+
+def _work_out(source: Source, wishes: Wishes, page: Page) -> Terms:
+    seconds = wishes.seconds_per_item or guess_seconds(page, source.columns, source.file.parent, questions=1)
+    fair_item_cents = seconds * wishes.hourly_cents / 3600
+    affordable = (
+        _HIT_SECONDS / seconds if wishes.reward_cents is None else wishes.reward_cents / fair_item_cents
+    )
+    size = min(wishes.items_per_hit or _fitting(page, source, round(affordable, 6)), len(source))
+    reward = ceil(round(size * fair_item_cents, 6)) if wishes.reward_cents is None else wishes.reward_cents
+    riders = int(wishes.gold is not None and size >= _ITEMS_FOR_A_RIDER)
+    fees = NO_FEES if wishes.no_fees else FeeSchedule()
+    level_cents = ceil(len(source) / (size - riders)) * fees.assignment_cents(reward)
+    first = min(Policy().n, wishes.crowd_size or Policy().n)
+    budget = ceil(2 * first * level_cents / 100) * 100 if wishes.budget_cents is None else wishes.budget_cents
+    if first * level_cents > _FIRST_ROUND_SHARE * budget:
+        first = min(first, 2)
+    hourly = round(reward * 3600 / (size * seconds))
+    if first * level_cents > budget:
+        raise InputError(
+            f"--budget: {dollars(budget)} is too small. {first} answers for each of {len(source):,} items"
+            f" take {dollars(first * level_cents)} in all, at {dollars(hourly)} an hour and {seconds:g}"
+            " seconds an item. Raise it, label fewer items, or give --seconds-per-item if they are quicker"
+        )
+    return Terms(
+        len(source), size, riders, seconds, reward, hourly, first, first * level_cents, budget, wishes.no_fees
+    )
+
+
+def _fitting(page: Page, source: Source, wanted: float) -> int:
+    """As many items as are wanted, if a page has room for so many of the longest."""
+    widest = {name: max(source.columns[name], key=len) for name in page.shown_columns}
+    slot = Slot("k" * 16, widest | {name: widest[name].ljust(100, "x") for name in page.media_columns})
+    size = max(1, min(int(wanted), _MOST_ITEMS_PER_HIT))
+    while size > 1 and len(html_question(page.render([slot] * (size + 1))).encode()) > QUESTION_BYTES:
+        size -= 1
+    return size

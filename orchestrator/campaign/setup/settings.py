@@ -1,0 +1,193 @@
+"""The campaign file."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from orchestrator.campaign.setup.requirements import WorkerSettings
+from orchestrator.errors import InputError, describe_first
+from orchestrator.files.base.advice import as_keys
+from orchestrator.money import Cents, FeeSchedule
+from orchestrator.mturk.protocol import S3_LINK_SECONDS
+from orchestrator.policy.settings import Policy
+from orchestrator.settings_file import read_toml
+from orchestrator.task.task import Task
+
+AMAZON_ENDPOINTS = {
+    "sandbox": "https://mturk-requester-sandbox.us-east-1.amazonaws.com",
+    "production": "https://mturk-requester.us-east-1.amazonaws.com",
+}
+
+
+def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    return Path(info.context or "") / path.expanduser()
+
+
+def _web_address(address: str) -> str:
+    parts = urlsplit(address)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or parts.port == 0:
+        raise ValueError("expected a URL such as http://127.0.0.1:8600, with no user name or password")
+    return address.rstrip("/")
+
+
+def _endpoint(endpoint: str) -> str:
+    if "://" not in endpoint and endpoint not in AMAZON_ENDPOINTS:
+        raise ValueError(
+            f'expected a URL such as http://127.0.0.1:8600, "sandbox" or "production", not {endpoint!r}'
+        )
+    return _web_address(AMAZON_ENDPOINTS.get(endpoint, endpoint))
+
+
+RelativePath = Annotated[Path, AfterValidator(_beside_the_file)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class FileSection(Section):
+    """A table that can be written as its file's path alone."""
+
+    file: RelativePath
+    columns: dict[str, str] = {}
+    encoding: str | None = None
+    no_header: bool = False
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """How to read it, as the readers' keywords."""
+        return {"columns": self.columns, "encoding": self.encoding, "no_header": self.no_header}
+
+    def advice(self, *more: str) -> AbstractContextManager[None]:
+        """While it is read, word an error's remedies as this table's keys."""
+        entry = 'in the campaign, write this file as { file = "...", {} }'
+        return as_keys("item", "label", "encoding", "no_header", *more, within=entry)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: Any) -> Any:
+        return {"file": value} if isinstance(value, str | Path) else value
+
+
+class GoldSettings(FileSection):
+    audit_share: float = Field(0.5, ge=0, le=1)
+    per_hit: int | None = Field(None, ge=0)
+
+
+class EarlierAnswers(FileSection):
+    question: str | None = None
+    wide: bool = False
+    keep_rejected: bool = False
+
+
+class TaskSettings(Task):
+    title: str = Field(min_length=1, max_length=128)
+    description: str = Field("", max_length=2000)
+    keywords: str = Field("labelling", max_length=1000)
+    reward: Cents
+    items_per_hit: int = Field(1, ge=1, le=500, strict=True)
+    fill_spare_slots: bool = False
+    minutes_allowed: int = Field(60, ge=1, le=1440, strict=True)
+
+
+class MarketplaceSettings(Section):
+    endpoint: Annotated[str, AfterValidator(_endpoint)]
+    profile: str | None = None
+    aws_profile: str | None = None
+    fees: FeeSchedule = FeeSchedule()
+    poll_seconds: float = Field(30, gt=0, le=86_400)
+    lifetime_hours: float = Field(24, ge=30 / 3600, le=8760)
+    renewals: int = Field(2, ge=0, le=100)
+    auto_approve_hours: float = Field(72, ge=1, le=720)
+    max_open_hits: int = Field(200, ge=1, le=10_000)
+    media_bucket: str | None = None
+    queue_url: Annotated[str, AfterValidator(_web_address)] | None = None
+    sweep_seconds: float = Field(600, gt=0, le=86_400)
+
+    @property
+    def is_amazon(self) -> bool:
+        return self.endpoint in AMAZON_ENDPOINTS.values()
+
+    @property
+    def lifetime_seconds(self) -> int:
+        return round(self.lifetime_hours * 3600)
+
+
+class Settings(Section):
+    path: Path
+    name: str = Field(min_length=1, max_length=100)
+    items: FileSection
+    budget: Cents
+    task: TaskSettings
+    policy: Policy = Policy()
+    marketplace: MarketplaceSettings
+    workers: WorkerSettings = WorkerSettings()
+    gold: GoldSettings | None = None
+    answers: EarlierAnswers | None = None
+    own_labels: FileSection | None = None
+    state: RelativePath | None = None
+    database: str | None = None
+
+    @field_validator("policy", mode="before")
+    @classmethod
+    def _from_calibration(cls, value: Any, info: ValidationInfo) -> Any:
+        if not isinstance(value, str):
+            return value
+        document = read_toml(_beside_the_file(Path(value), info))
+        return document.get("policy", document)
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.gold_per_hit >= self.task.items_per_hit:
+            raise ValueError("gold.per_hit: must be less than task.items_per_hit")
+        if self.marketplace.media_bucket and self.offer_seconds >= S3_LINK_SECONDS:
+            raise ValueError(
+                "marketplace.lifetime_hours: links to a bucket last 7 days, so a HIT must end sooner"
+            )
+        return self
+
+    @property
+    def state_folder(self) -> Path:
+        return self.state or self.path.with_suffix(".crowdtally")
+
+    @property
+    def assignment_cents(self) -> int:
+        """Reward and fee for one assignment. Our HITs stay under the size that pays a surcharge."""
+        return self.marketplace.fees.assignment_cents(self.task.reward, masters=self.workers.needs_masters)
+
+    def money(self, cents: int) -> str:
+        """An amount for people, in the currency of the campaign's fees."""
+        return self.marketplace.fees.money(cents)
+
+    @property
+    def gold_per_hit(self) -> int:
+        if self.gold is None:
+            return 0
+        return int(self.task.items_per_hit >= 10) if self.gold.per_hit is None else self.gold.per_hit
+
+    @property
+    def offer_seconds(self) -> int:
+        """From posting or renewing a HIT until the last worker could still be looking at it."""
+        return self.marketplace.lifetime_seconds + self.task.minutes_allowed * 60
+
+
+def load_settings(path: Path) -> Settings:
+    document = read_toml(path)
+    if "path" in document:
+        raise InputError(f"{path}: path: unknown key")
+    try:
+        return Settings.model_validate({**document, "path": path}, context=path.parent)
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe_first(error.errors())}") from error

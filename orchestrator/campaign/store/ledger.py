@@ -1,0 +1,82 @@
+"""Money moves only here: it is held before a purchase, then spent or released.
+
+Held plus spent never passes the budget. Each function adds one entry and updates the running totals,
+inside the transaction of `locked_campaign`.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import func
+from sqlmodel import Session, select
+
+from orchestrator.campaign.store.schema import Campaign, Entry, Hit, Intent, Outcome, Stage
+
+
+def available_cents(campaign: Campaign) -> int:
+    return max(0, campaign.budget_cents - campaign.held_cents - campaign.spent_cents - campaign.owed_cents)
+
+
+@dataclass(frozen=True)
+class Ledger:
+    session: Session
+    campaign: Campaign
+    now: float
+
+    def hold(self, hit: Hit, assignments: int) -> None:
+        cents = assignments * hit.assignment_cents
+        self._enter("hold", hit, cents, held=cents)
+
+    def hold_again(self, hit: Hit, assignments: int, *, note: str) -> None:
+        """For places that a restored marketplace has brought back.
+
+        They exist even if the budget was lowered since. The next `run` then asks for it to be raised.
+        """
+        campaign = self.campaign
+        if cents := assignments * hit.assignment_cents:
+            campaign.budget_cents = max(
+                campaign.budget_cents, campaign.held_cents + campaign.spent_cents + cents
+            )
+            self._enter("hold", hit, cents, held=cents, note=note)
+
+    def places(self, hit: Hit) -> tuple[int, int]:
+        """How many of the HIT's places are held, and how many are spent."""
+        totals = select(Entry.kind, func.sum(Entry.cents)).where(Entry.hit_id == hit.id).group_by(Entry.kind)
+        places = Counter(
+            {kind: int(cents) // (hit.assignment_cents or 1) for kind, cents in self.session.exec(totals)}
+        )
+        return places["hold"] - places["spend"] - places["release"], places["spend"]
+
+    def spend(self, hit: Hit, assignments: int, *, assignment_id: int | None = None, note: str = "") -> None:
+        cents = assignments * hit.assignment_cents
+        self.campaign.spent_cents += cents
+        self._enter("spend", hit, cents, held=-cents, assignment_id=assignment_id, note=note)
+
+    def release(self, hit: Hit, assignments: int, *, assignment_id: int | None = None, note: str) -> None:
+        cents = assignments * hit.assignment_cents
+        self._enter("release", hit, cents, held=-cents, assignment_id=assignment_id, note=note)
+
+    def drop(self, intent_id: int, note: str) -> None:
+        """Give up an intent that certainly bought nothing, and release its hold."""
+        intent = self.session.get_one(Intent, intent_id)
+        if intent.outcome != Outcome.READY:
+            return
+        hit = self.session.get_one(Hit, intent.hit_id)
+        intent.outcome = Outcome.DROPPED
+        hit.ordered -= intent.assignments
+        self.release(hit, intent.assignments, note=note)
+        if hit.remote_id is None:
+            hit.stage = Stage.CLOSING  # it may still have a qualification to delete
+
+    def call_off(self) -> None:
+        """Drop every intent that has not been sent."""
+        for intent_id in self.session.exec(select(Intent.id).where(Intent.outcome == Outcome.READY)).all():
+            self.drop(intent_id, "called off")
+
+    def _enter(
+        self, kind: str, hit: Hit, cents: int, *, held: int, assignment_id: int | None = None, note: str = ""
+    ) -> None:
+        self.campaign.held_cents += held
+        self.session.add(
+            Entry(at=self.now, kind=kind, cents=cents, hit_id=hit.id, assignment_id=assignment_id, note=note)
+        )

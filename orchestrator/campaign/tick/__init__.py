@@ -1,0 +1,1 @@
+"""One tick, the only code that spends. Start at `steps`."""

@@ -1,0 +1,1 @@
+"""Making sure that the store and the marketplace still belong together."""

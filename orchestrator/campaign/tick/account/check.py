@@ -1,0 +1,95 @@
+"""Each tick begins by making sure that the marketplace is as this store left it."""
+
+from contextlib import suppress
+
+from sqlmodel import col, select
+
+from orchestrator import log
+from orchestrator.campaign.store.schema import Hit, Stage, State
+from orchestrator.campaign.tick.account.losses import examine
+from orchestrator.campaign.tick.account.restored import NOTICE, WentBack, forget_setup, put_right
+from orchestrator.campaign.tick.account.watermark import (
+    Overtaken,
+    own_mark,
+    read_mark,
+    refuse_old_copy,
+    write_mark,
+)
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.base.mark import Mark
+from orchestrator.campaign.tick.hits.lifecycle import tend
+from orchestrator.campaign.tick.hits.observe import Survey, current_view
+from orchestrator.errors import InputError
+from orchestrator.mturk.protocol import Missing, Refused, Unavailable
+
+
+def check_account(context: Context) -> None:
+    """Refuses another account and an old copy of the store, and notices a restored marketplace."""
+    context.mark = None
+    campaign = context.campaign()
+    if not campaign.exclusion_id:
+        return
+    stopping = campaign.state == State.STOPPING
+    found = _find_mark(context, campaign.exclusion_id)
+    try:
+        refuse_old_copy(context, found or Mark())
+    except Overtaken:
+        if stopping:  # which buys nothing, so an old copy may still withdraw and pay the HITs that it knows
+            return
+        raise
+    if _catch_up(context, campaign.exclusion_id, found):
+        with suppress(Unavailable):  # at once, or workers would do the lost work a second time
+            tend(context, Survey())
+        if not stopping:
+            raise WentBack(context)
+        log.warn("notice", message=str(WentBack(context)))
+    if (campaign.state, campaign.notice) == (State.PAUSED, NOTICE):  # it stays until `resume`
+        context.notice = NOTICE
+
+
+def _catch_up(context: Context, qualification: str, found: Mark | None) -> bool:
+    """Bring the mark level with the store, and say whether the marketplace had lost anything."""
+    mark = found or Mark()
+    own = own_mark(context, mark)
+    restored = mark.trails(own) and put_right(context, examine(context, mark, own), mark)
+    if found is None:
+        with context.books() as books:
+            books.campaign.exclusion_id = None
+            forget_setup(books.session)
+    elif own == found:
+        context.mark = found
+    elif not restored:  # or the next tick writes it, so that no failure keeps the news from the user
+        write_mark(context, qualification, own_mark(context, found))
+    return restored
+
+
+def _find_mark(context: Context, qualification: str) -> Mark | None:
+    """None if the marketplace is from before the campaign began. Only the user can tell that it is."""
+    if context.account_checked or _owns(context, qualification):
+        with suppress(Missing):
+            found = read_mark(context, qualification)
+            context.account_checked = True
+            return found
+    if context.market_restored:
+        return None
+    path = context.settings.path
+    raise InputError(
+        f"{path}: account: the keys used at {context.settings.marketplace.endpoint} do not own this"
+        f" campaign's qualification {qualification}. Use the account, and the market data, that the campaign"
+        " began with. If the market was restored from a backup older than the campaign,"
+        f" `crowdtally run {path} --market-restored` lists the wages that it lost and lets you go on."
+    )
+
+
+def _owns(context: Context, qualification: str) -> bool:
+    """A refusal for any reason but "no such thing" is unclear, and one of our HITs then decides."""
+    try:
+        context.marketplace.check_qualification_owner(qualification)
+    except Missing:
+        return False
+    except Refused:
+        with context.database.read() as session:
+            latest = select(Hit).where(Hit.stage == Stage.POSTED).order_by(col(Hit.id).desc()).limit(1)
+            hit = session.exec(latest).first()
+        return hit is None or current_view(context, hit) is not None
+    return True

@@ -1,0 +1,159 @@
+"""Going on after the marketplace was restored from a backup.
+
+The ledger is set back to what the marketplace will charge. Work that it has lost keeps its answers, and
+its wages become `owed_cents`, which the user pays outside the marketplace and which count against the budget.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlalchemy import delete, func, update
+from sqlmodel import Session, col, select
+
+from orchestrator import log
+from orchestrator.campaign.store.database import campaign_row
+from orchestrator.campaign.store.ledger import Ledger
+from orchestrator.campaign.store.schema import (
+    Assignment,
+    Ending,
+    Entry,
+    Hit,
+    Intent,
+    Outcome,
+    Stage,
+    State,
+    Upload,
+    Worker,
+)
+from orchestrator.campaign.tick.account.losses import LOST_PREFIX, Finding
+from orchestrator.campaign.tick.base import intents
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.base.mark import Mark
+from orchestrator.errors import InputError
+from orchestrator.mturk.protocol import Refused
+
+NOTICE = "The marketplace was restored from a backup. `crowdtally export` lists any lost wages in owed.csv."
+
+_OWED = "Owed"
+_NOTE = "the marketplace was restored from a backup"
+_MOST_NAMED = 20
+
+
+class WentBack(InputError):
+    """The marketplace has lost purchases or work. The books are put right, and the campaign is paused."""
+
+    def __init__(self, context: Context) -> None:
+        path, money = context.settings.path, context.settings.money
+        with context.database.read() as session:
+            owed = wages_owed(session)
+        lines = [
+            f"{path}: the marketplace has gone back in time, as it does when it is restored from a backup."
+            " Buying has stopped, and every answer that was collected is kept."
+        ]
+        if owed:
+            total = money(sum(cents for *_, cents in owed))
+            lines.append(
+                f"It has lost wages of {total}, which you owe these workers outside the marketplace:"
+            )
+            lines += [
+                f"  {name}  {money(cents)}  assignments: {n:,}" for name, n, cents in owed[:_MOST_NAMED]
+            ]
+            lines.append(f"`crowdtally export` writes the whole list, of {len(owed):,}, to owed.csv.")
+        lines.append(f"To go on: `crowdtally resume {path}`, then `crowdtally run {path}`.")
+        super().__init__("\n".join(lines))
+
+
+def wages_owed(session: Session) -> list[tuple[str, int, int]]:
+    """Each worker's name, lost assignments and cents."""
+    query = select(Worker.name, func.count(), func.sum(Hit.reward_cents)).select_from(Assignment)
+    query = query.join(Hit).join(Worker).where(Assignment.status == _OWED).group_by(Worker.name)
+    return [(name, count, int(cents)) for name, count, cents in session.exec(query.order_by(Worker.name))]
+
+
+def put_right(context: Context, findings: Sequence[Finding], found: Mark) -> bool:
+    """Make the store agree with the marketplace, and say whether that had lost anything. Can be repeated."""
+    for assignment_id in (each for finding in findings for each in finding.unapproved):
+        with suppress(Refused):
+            context.marketplace.approve(assignment_id)
+    changed = [finding for finding in findings if finding.proves_restore or finding.reopened]
+    if not changed:
+        return False
+    restored = any(finding.proves_restore for finding in changed)
+    if restored:
+        _readmit(context)
+    with context.books() as books:
+        if restored:
+            forget_setup(books.session)
+            _settle_purchases(books, findings, found)
+        _halt(books, pause=restored)
+        shortfalls = [_set_back(books, finding) for finding in changed]
+        for hit, places in shortfalls:  # last, so that the holds which the others gave up are free
+            books.hold_again(hit, places, note=_NOTE)
+    if restored:
+        log.warn("marketplace_went_back", hits=len(changed), owed_cents=books.campaign.owed_cents)
+    return restored
+
+
+def forget_setup(session: Session) -> None:
+    """Have uploads and qualifications put in place again, since the marketplace may have lost any of them."""
+    session.execute(delete(Upload))
+    session.execute(update(Worker).values(excluded=False))
+    planned = update(Hit).where(col(Hit.stage) == Stage.PLANNED)
+    session.execute(planned.values(qualification_id=None, fenced=False))
+
+
+def _readmit(context: Context) -> None:
+    """The backup may be from before a worker was cleared."""
+    with context.database.read() as session:
+        qualification = campaign_row(session).exclusion_id or ""
+        welcome = session.exec(select(Worker.name).where(~col(Worker.excluded))).all()
+
+    def revoke(name: str) -> None:
+        with suppress(Refused):  # most never held it
+            context.marketplace.revoke(qualification, name)
+
+    context.each("readmit a worker", welcome, revoke)
+
+
+def _halt(books: Ledger, *, pause: bool) -> None:
+    if books.campaign.state in (State.STOPPING, State.STOPPED):
+        books.campaign.state = State.STOPPING  # there are HITs to close again
+    elif pause:
+        books.campaign.state, books.campaign.notice = State.PAUSED, NOTICE
+
+
+def _settle_purchases(books: Ledger, findings: Sequence[Finding], found: Mark) -> None:
+    """No call is still on its way after a restore, so a purchase that is not there never will be."""
+    session, views = books.session, {finding.hit.id: finding.view for finding in findings}
+    for intent, hit in session.exec(select(Intent, Hit).join(Hit).where(intents.UNFINISHED)).all():
+        if hit.id in views:
+            view = views[hit.id]
+            intent.outcome = Outcome.DONE if view and view.assignments >= hit.ordered else Outcome.READY
+        elif not hit.remote_id and found.entry:
+            held_by = session.exec(select(func.min(Entry.id)).where(Entry.hit_id == hit.id)).one()
+            if held_by > found.entry:  # a mark that covers the hold is written before the call is made
+                intent.outcome = Outcome.READY
+    books.call_off()
+
+
+def _set_back(books: Ledger, finding: Finding) -> tuple[Hit, int]:
+    """Book the HIT as the marketplace has it, and close it. Returns how many places it must hold again."""
+    session = books.session
+    hit = session.get_one(Hit, finding.hit.id)
+    for assignment in session.exec(select(Assignment).where(col(Assignment.id).in_(finding.work_lost))).all():
+        hit.received -= 1
+        hit.settled -= assignment.status != "Submitted"
+        assignment.remote_id = f"{LOST_PREFIX}{assignment.id}-{assignment.remote_id}"
+        if assignment.status != "Rejected":
+            assignment.status = _OWED
+            books.campaign.owed_cents += hit.reward_cents
+    hit.ordered = min(hit.ordered, finding.view.assignments) if finding.view else 0
+    hit.stage, hit.ending, hit.extends_item, hit.doubted_at = Stage.CLOSING, Ending.STOPPED, None, None
+    held, spent = books.places(hit)
+    paid = select(func.count()).where(Assignment.hit_id == hit.id, Assignment.status == "Approved")
+    if uncharged := max(0, spent - session.exec(paid).one()):
+        books.spend(hit, -uncharged, note=_NOTE)
+    surplus = held + uncharged - (hit.ordered - hit.settled)
+    if surplus > 0 and hit.assignment_cents:
+        books.release(hit, surplus, note=_NOTE)
+    return hit, max(0, -surplus)

@@ -1,0 +1,1 @@
+"""Looking after posted HITs: reading, paying, renewing and closing them."""

@@ -1,0 +1,84 @@
+"""Keeping workers away from HITs by qualification. Nobody is blocked, and nobody's record suffers."""
+
+from contextlib import suppress
+
+from sqlmodel import col, select
+
+from orchestrator import log
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.item_pages import slot_key
+from orchestrator.campaign.store.schema import Hit, Worker
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.mturk.protocol import Duplicate, NotReached, Refused
+
+NO_JUDGEMENT = "Routes HITs of one labelling job. It affects no other work."
+
+
+def exclusion_id(context: Context) -> str:
+    """The qualification that spammers hold. Every HIT requires its absence from the start."""
+    if stored := context.campaign().exclusion_id:
+        return stored
+    created = context.marketplace.ensure_qualification(qualification_name(context, "done"), NO_JUDGEMENT).id
+    with context.books() as books:
+        books.campaign.exclusion_id = created
+    return created
+
+
+def sync_exclusions(situation: Situation, context: Context) -> None:
+    """Grant the qualification to new spammers, and take it from those whom later answers have cleared."""
+    excluded = situation.records.evidence.excluded
+
+    def flip(worker: Worker) -> None:
+        if worker.excluded:
+            with suppress(Refused):  # already revoked
+                context.marketplace.revoke(exclusion_id(context), worker.name)
+        elif not _grant(context, exclusion_id(context), worker):
+            return
+        with context.database.write() as session:
+            session.get_one(Worker, worker.id).excluded = not worker.excluded
+        log.event("worker_readmitted" if worker.excluded else "worker_excluded", worker=worker.name)
+
+    changed = (w for w in situation.workers if w.excluded != excluded[w.id] and not w.unreachable)
+    context.each("exclude or readmit a worker", changed, flip)
+
+
+def fence(context: Context, hit: Hit) -> str | None:
+    """Give the HIT a qualification that is held by everyone who has answered one of its items."""
+    if hit.fenced or not hit.barred:
+        return hit.qualification_id
+    qualification = (
+        hit.qualification_id
+        or context.marketplace.ensure_qualification(
+            qualification_name(context, f"seen {hit.id}"), NO_JUDGEMENT
+        ).id
+    )
+    with context.database.write() as session:
+        session.get_one(Hit, hit.id).qualification_id = qualification
+        barred = session.exec(
+            select(Worker).where(col(Worker.id).in_(hit.barred), ~col(Worker.unreachable))
+        ).all()
+    for worker in barred:
+        _grant(context, qualification, worker)
+    with context.database.write() as session:
+        session.get_one(Hit, hit.id).fenced = True
+    return qualification
+
+
+def qualification_name(context: Context, purpose: str) -> str:
+    """Workers may see this name, so it must not hold the uid, which keeps item ids secret."""
+    return f"crowdtally {slot_key(context.records.uid, '')} {purpose}"
+
+
+def _grant(context: Context, qualification: str, worker: Worker) -> bool:
+    """False if it is refused. A worker known only from imported answers is then not tried again."""
+    try:
+        with suppress(Duplicate):
+            context.marketplace.grant(qualification, worker.name)
+    except Refused as refusal:
+        if "Qualification" in refusal.code:  # a new type may take a moment to be known
+            raise NotReached(str(refusal)) from refusal
+        if worker.last_seen_at is None:
+            with context.database.write() as session:
+                session.get_one(Worker, worker.id).unreachable = True
+        return False
+    return True

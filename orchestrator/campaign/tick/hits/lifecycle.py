@@ -1,0 +1,146 @@
+"""HITs that stay unfilled: renewing them, withdrawing them, and finding them removed or stranded."""
+
+import numpy as np
+from sqlmodel import col, select
+
+from orchestrator import log
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.store.database import open_hits
+from orchestrator.campaign.store.schema import Assignment, Ending, Hit, Intent, Stage, State, Worker
+from orchestrator.campaign.tick.base import intents
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.hits.closing import finish_closing
+from orchestrator.campaign.tick.hits.observe import Survey, collect, current_view
+from orchestrator.mturk.protocol import HitView, NoFunds, Refused
+
+
+def tend(context: Context, survey: Survey) -> None:
+    if context.campaign().state == State.STOPPING:
+        withdraw_all(context)
+        return
+
+    def needs_care(hit: Hit) -> bool:
+        if hit.stage == Stage.CLOSING:
+            return True
+        return hit.id in survey.views and ((view := survey.views[hit.id]) is None or view.over)
+
+    hits = filter(needs_care, _posted(context))
+    context.each("renew or close a HIT", hits, lambda hit: _tend(context, hit, stopping=False))
+
+
+def withdraw_all(context: Context) -> None:
+    context.each("close a HIT", _posted(context), lambda hit: _tend(context, hit, stopping=True))
+
+
+def _posted(context: Context) -> list[Hit]:
+    """The open HITs that have no purchase under way."""
+    with context.database.read() as session:
+        buying = set(session.exec(select(Intent.hit_id).where(intents.UNFINISHED)))
+        return [hit for hit in open_hits(session) if hit.remote_id and hit.id not in buying]
+
+
+def _tend(context: Context, hit: Hit, *, stopping: bool) -> None:
+    view = current_view(context, hit)
+    if view:
+        hit = collect(context, hit, view)
+    if hit.full:
+        return
+    if hit.stage == Stage.POSTED:
+        if view is None or view.disposed:
+            hit = begin_closing(context, hit, Ending.REMOVED)
+        elif stopping:
+            hit = begin_closing(context, hit, Ending.STOPPED)
+        elif view.over:
+            hit = _renew(context, hit, view)
+    if hit.stage == Stage.CLOSING:
+        finish_closing(context, hit, view)
+
+
+def _renew(context: Context, hit: Hit, view: HitView) -> Hit:
+    """Offer the HIT for another lifetime, unless too many have passed with nobody about to take it."""
+    idle_terms = hit.idle_terms + (not _crowd_was_busy(context, hit))
+    if idle_terms > context.settings.marketplace.renewals:
+        return begin_closing(context, hit, Ending.LAPSED)
+    try:
+        renewed = current_view(context, hit) if offer_again(context, hit, view) else None
+    except NoFunds:
+        raise
+    except Refused as refusal:
+        log.warn("renewal_refused", hit=hit.remote_id, error=str(refusal))
+        renewed = None
+    if renewed is None or renewed.over:
+        return begin_closing(context, hit, Ending.REPLACED, idle_terms)
+    with context.database.write() as session:
+        hit = session.get_one(Hit, hit.id)
+        hit.idle_terms, hit.offered_at = idle_terms, context.clock()
+    log.event("renewed", hit=hit.remote_id, idle_lifetimes=idle_terms)
+    return hit
+
+
+def offer_again(context: Context, hit: Hit, view: HitView) -> bool:
+    """Move the expiry on by a lifetime. False if the HIT's media links would not last that long."""
+    start = max(context.clock(), view.expires_at)
+    if hit.links_until is not None and start + context.settings.offer_seconds > hit.links_until:
+        return False
+    context.marketplace.set_expiry(view.id, start + context.settings.marketplace.lifetime_seconds)
+    return True
+
+
+def _crowd_was_busy(context: Context, hit: Hit) -> bool:
+    """Whether someone who could take the HIT did other HITs of ours while it was on offer."""
+    has_done_it = select(Assignment.worker_id).where(Assignment.hit_id == hit.id)
+    query = select(Worker.id).where(
+        col(Worker.last_seen_at) > hit.offered_at,
+        ~col(Worker.excluded),
+        col(Worker.id).not_in(hit.barred),
+        col(Worker.id).not_in(has_done_it),
+    )
+    with context.database.read() as session:
+        return session.exec(query.limit(1)).first() is not None
+
+
+def begin_closing(context: Context, hit: Hit, ending: Ending, idle_terms: int | None = None) -> Hit:
+    """Stored first, so that our own deletion is never mistaken for a removal."""
+    with context.database.write() as session:
+        hit = session.get_one(Hit, hit.id)
+        hit.stage, hit.ending, hit.extends_item = Stage.CLOSING, ending, None
+        if idle_terms is not None:
+            hit.idle_terms = idle_terms
+    return hit
+
+
+_QUIET_SECONDS = 300
+
+
+def mind_stranded_hits(context: Context, situation: Situation) -> None:
+    """When a small crowd runs out, every open HIT waits for someone who may never come.
+
+    End them if `crowd_size` says that there is nobody else, and otherwise say what they wait for.
+
+    Not before all are stranded: until then, new answers may yet clear a worker who is excluded.
+    """
+    crowd = frozenset(np.flatnonzero(situation.crowd).tolist())
+    if not (situation.hits and situation.workers_seen):
+        return
+    if not all(_stranded(situation, hit, crowd) for hit in situation.hits):
+        return
+    if not situation.newcomers:
+        with context.database.read() as session:
+            buying = set(session.exec(select(Intent.hit_id).where(intents.UNFINISHED)))
+        for hit in situation.hits:
+            if hit.id not in buying:
+                begin_closing(context, hit, Ending.LAPSED)
+    elif context.clock() - situation.campaign.active_at >= _QUIET_SECONDS:
+        context.notice = context.notice or (
+            "The open HITs need someone new: everyone who has worked so far has answered their items or is"
+            " excluded. If nobody else will come, set workers.crowd_size ="
+            f" {situation.workers_seen} and run again, to finish without them."
+        )
+
+
+def _stranded(situation: Situation, hit: Hit, crowd: frozenset[int]) -> bool:
+    """Having met taught gold elsewhere shuts nobody out of a HIT with other items."""
+    taught = situation.records.known.is_taught
+    items = [item for item in hit.items if not taught[item]] or hit.items
+    answered = map(situation.records.evidence.workers_of, items)
+    return hit.stage == Stage.POSTED and not crowd.difference(hit.barred, *answered)

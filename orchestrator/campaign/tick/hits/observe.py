@@ -1,0 +1,136 @@
+"""The tick's first step: learn how the open HITs stand, and store each new submission once."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from sqlalchemy import func
+from sqlmodel import col, select
+
+from orchestrator import log
+from orchestrator.campaign.setup.item_pages import slot_key
+from orchestrator.campaign.store.answers import store_submission
+from orchestrator.campaign.store.database import open_hits
+from orchestrator.campaign.store.schema import Assignment, Hit, Intent, Outcome, Stage
+from orchestrator.campaign.tick.base import intents
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.mturk.protocol import HitView, Missing, Refused, Submission, Unavailable
+from orchestrator.mturk.xml import parse_answer
+
+_HITS_PER_CALL = 50
+
+
+@dataclass
+class Survey:
+    views: dict[int, HitView | None] = field(default_factory=dict)
+    """By our id. None: the marketplace says that it has no such HIT."""
+    listed_at: float | None = None
+    """Set if every HIT in the account was listed, starting at this time."""
+
+
+def observe(context: Context) -> Survey:
+    survey = _survey(context)
+    with context.database.read() as session:
+        viewed = [(hit, view) for hit in open_hits(session) if (view := survey.views.get(hit.id))]
+    context.each("read a HIT's answers", viewed, lambda pair: collect(context, *pair))
+    return survey
+
+
+def collect(context: Context, hit: Hit, view: HitView) -> Hit:
+    """Store the submissions that are new, and return the HIT as it then stands."""
+    if view.most_submitted <= hit.received:
+        return hit
+    submissions: dict[str, Submission] = {}
+    with suppress(Missing):
+        for submission in context.marketplace.list_submissions(view.id):
+            submissions[submission.id] = submission
+            if len(submissions) >= view.most_submitted:
+                break
+    with context.books() as books:
+        hit = books.session.get_one(Hit, hit.id)
+        stored = set(books.session.exec(select(Assignment.remote_id).where(Assignment.hit_id == hit.id)))
+        new = [submission for key, submission in submissions.items() if key not in stored]
+        due = intents.places_bought(books.session, hit, view) - hit.received
+        if len(new) > due and view.assignments > hit.ordered:  # the budget holds nothing for those places
+            log.warn("extended_by_someone_else", hit=hit.remote_id)
+        for submission in new[:due]:
+            labels = _labels(context, hit, submission)
+            store_submission(books, hit, submission, labels, context.records.known)
+    return hit
+
+
+def _labels(context: Context, hit: Hit, submission: Submission) -> list[list[int]]:
+    try:
+        fields = parse_answer(submission.answer)
+    except ValueError:
+        log.warn("malformed_answer", assignment=submission.id)
+        fields = {}
+    records = context.records
+    return context.catalog.page.read(
+        [slot_key(records.uid, records.names[item]) for item in hit.slots], fields
+    )
+
+
+def _survey(context: Context) -> Survey:
+    """Read the HITs one by one or from the account's listing, whichever takes fewer calls."""
+    with context.database.read() as session:
+        hits = [hit for hit in open_hits(session) if hit.remote_id]
+        unsure = session.exec(
+            select(Intent).join(Hit).where(Intent.outcome == Outcome.UNKNOWN, col(Hit.remote_id).is_(None))
+        ).all()
+        undeleted = session.exec(select(func.count()).where(Hit.stage == Stage.POSTED)).one()
+    hinted = _hinted(context)
+    survey = Survey()
+    if hinted is not None:
+        hits = [hit for hit in hits if hit.remote_id in hinted or hit.stage == Stage.CLOSING]
+    if unsure or (hinted is None and len(hits) > 2 + undeleted // _HITS_PER_CALL):
+        _list(context, survey, hits, unsure)
+
+    def read(hit: Hit) -> None:
+        survey.views[hit.id] = current_view(context, hit)
+
+    context.each("read a HIT", [hit for hit in hits if hit.id not in survey.views], read)
+    if hinted is None:
+        context.swept_at = context.clock()
+    return survey
+
+
+def current_view(context: Context, hit: Hit) -> HitView | None:
+    """Listings may lag; this does not."""
+    assert hit.remote_id
+    try:
+        return context.marketplace.get_hit(hit.remote_id)
+    except Missing:
+        return None
+
+
+def _list(context: Context, survey: Survey, hits: Sequence[Hit], unsure: Sequence[Intent]) -> None:
+    """Page until every open HIT is seen, and adopt those whose creation was never confirmed."""
+    sought = {hit.remote_id: hit.id for hit in hits}
+    annotated = {intents.annotation(context, intent): intent for intent in unsure}
+    started_at = context.clock()
+    for view in context.marketplace.list_hits():
+        if view.id in sought:
+            survey.views[sought.pop(view.id)] = view
+        elif intent := annotated.pop(view.annotation, None):
+            intents.confirm(context, intent, view.id)
+            survey.views[intent.hit_id] = view
+        if not sought and not annotated:
+            return
+    survey.listed_at = started_at
+
+
+def _hinted(context: Context) -> set[str] | None:
+    """The HITs that notifications name, or None when it is time to poll them all."""
+    if context.services.queue is None:
+        return None
+    try:
+        named = context.services.queue.drain()
+    except (Unavailable, Refused) as error:
+        log.warn("queue_failed", error=str(error))
+        return None
+    due = (
+        context.swept_at is None
+        or not 0 <= context.clock() - context.swept_at < context.settings.marketplace.sweep_seconds
+    )
+    return None if due else named

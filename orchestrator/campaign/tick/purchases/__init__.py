@@ -1,0 +1,1 @@
+"""Reserving purchases, and then making them."""

@@ -1,0 +1,82 @@
+"""Turning a planned HIT into the request that creates it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from orchestrator import log
+from orchestrator.campaign.setup.item_pages import MediaFile
+from orchestrator.campaign.setup.requirements import lacking
+from orchestrator.campaign.store.schema import Hit, Intent, Upload
+from orchestrator.campaign.tick.base import intents
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.hits.exclusion import exclusion_id, fence
+from orchestrator.errors import InputError
+from orchestrator.mturk.protocol import NewHit, NotReached, Refused
+from orchestrator.mturk.xml import html_question
+
+
+def prepare_hit(context: Context, intent: Intent, hit: Hit) -> NewHit:
+    """Put the HIT's media and qualifications in place. This costs nothing, and can be repeated."""
+    task, marketplace = context.settings.task, context.settings.marketplace
+    kept_out = [exclusion_id(context), fence(context, hit)]
+    request = NewHit(
+        title=task.title,
+        description=task.description or task.asked[0].text[:2000],
+        keywords=task.keywords,
+        question=html_question(_page(context, hit)),
+        reward_cents=hit.reward_cents,
+        assignments=intent.assignments,
+        lifetime_seconds=marketplace.lifetime_seconds,
+        work_seconds=task.minutes_allowed * 60,
+        auto_approve_seconds=round(marketplace.auto_approve_hours * 3600),
+        requirements=[*context.settings.workers.requirements(), *(lacking(key) for key in kept_out if key)],
+        annotation=intents.annotation(context, intent),
+    )
+    _subscribe(context, request, own_type=hit.barred != [])
+    return request
+
+
+def _subscribe(context: Context, request: NewHit, *, own_type: bool) -> None:
+    """Ask for notifications. HITs that bar nobody share one type, which needs asking only once."""
+    if context.services.queue is None or (context.subscribed and not own_type):
+        return
+    try:
+        context.marketplace.notify_queue(request, context.services.queue.url)
+    except Refused as refusal:
+        log.warn("notifications_refused", error=str(refusal), fallback="polling")
+        context.services = replace(context.services, queue=None)
+    context.subscribed |= not own_type
+
+
+def upload(context: Context, files: Iterable[MediaFile]) -> None:
+    """Send the files that have not been sent."""
+    bucket = context.settings.marketplace.media_bucket or ""
+    by_key = {file.key(context.records.uid): file for file in files}
+    with context.database.read() as session:
+        missing = [key for key in by_key if session.get(Upload, (key, bucket)) is None]
+    for key in missing:
+        try:
+            content = by_key[key].read().content
+        except InputError as error:
+            raise NotReached(str(error)) from error
+        context.services.media.upload(key, content)
+    if missing:
+        with context.database.write() as session:
+            session.add_all(Upload(key=key, bucket=bucket) for key in missing)
+
+
+def _page(context: Context, hit: Hit) -> str:
+    records, host = context.records, context.services.media
+    shown: list[MediaFile] = []
+
+    def link(file: MediaFile) -> str:
+        shown.append(file)
+        return host.link(file.key(records.uid))
+
+    html = context.catalog.html(records.uid, [records.names[item] for item in hit.slots], link)
+    if shown:
+        upload(context, shown)
+        if host.link_seconds and hit.links_until is None:
+            with context.database.write() as session:
+                session.get_one(Hit, hit.id).links_until = context.clock() + host.link_seconds
+    return html

@@ -1,0 +1,79 @@
+"""When the marketplace says no to a purchase: find the item at fault, or wait, or tell the user."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func
+from sqlmodel import col, select
+
+from orchestrator import log
+from orchestrator.campaign.store.database import has_posted, standing_of
+from orchestrator.campaign.store.schema import Hit, Intent, Outcome
+from orchestrator.campaign.tick.account.watermark import leave_mark
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.errors import InputError
+from orchestrator.mturk.protocol import Refused
+from orchestrator.policy.states import ItemState
+
+_ABOUT_THE_PAGE = re.compile("Parse|Question|XML")
+
+
+class Removed(Refused):
+    """The HIT to be extended was taken down after it had filled."""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    intent: Intent
+    hit: Hit
+    error: Refused
+
+
+def handle_refusals(context: Context, refusals: Sequence[Refusal]) -> None:
+    """Smaller HITs cost more, so items are split up only on evidence that one of them is to blame."""
+    with context.database.read() as session:
+        done = select(func.max(Intent.created_at)).where(col(Intent.outcome) == Outcome.DONE)
+        accepted_at = session.exec(done).one()
+    for refusal in refusals:
+        said = f"{refusal.error.code} {refusal.error}"
+        others_pass = accepted_at is not None and accepted_at >= refusal.intent.created_at
+        if (
+            refusal.hit.remote_id
+            or _ABOUT_THE_PAGE.search(said)
+            or (others_pass and "Qualification" not in said)
+        ):
+            _give_up(context, refusal)
+        else:
+            context.notice = f"The marketplace refuses new HITs, which will be tried again: {refusal.error}"
+    if accepted_at is None:
+        _refuse_the_task(context, refusals[0].error)
+
+
+def _give_up(context: Context, refusal: Refusal) -> None:
+    """An extension goes on in a further HIT. A new HIT's items go on in halves, until one is alone."""
+    hit = refusal.hit
+    with context.books() as books:
+        books.drop(refusal.intent.id, f"refused: {refusal.error}")
+        books.session.get_one(Hit, hit.id).extends_item = None
+        if isinstance(refusal.error, Removed):
+            standing_of(books.session, hit.slots[0]).closed = ItemState.REMOVED
+        for item in () if hit.remote_id else hit.items:
+            standing = standing_of(books.session, item)
+            standing.pack_limit = (len(hit.items) + 1) // 2
+            if len(hit.items) == 1:
+                standing.closed = ItemState.REFUSED
+    names = [context.records.names[item] for item in hit.items]
+    log.warn("refused", hit=hit.remote_id, items=names, error=str(refusal.error))
+
+
+def _refuse_the_task(context: Context, error: Refused) -> None:
+    """No HIT was ever accepted, so the settings are at fault, unless our own qualification is too new."""
+    with context.books() as books:
+        if str(books.campaign.exclusion_id) in str(error):
+            return
+        books.call_off()
+        unsettled = has_posted(books.session)
+    if not unsettled:
+        leave_mark(context)  # so that the marketplace does not know it as a campaign that has run
+        raise InputError(f"{context.settings.path}: the marketplace refuses this task: {error}")

@@ -1,0 +1,182 @@
+"""Writing a campaign's labels, answers, workers, raw submissions and ledger."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.own_columns import with_types
+from orchestrator.campaign.store.schema import Assignment, Entry, Hit, Item, Worker
+from orchestrator.campaign.tick.account.restored import wages_owed
+from orchestrator.campaign.views.status import audit_truth
+from orchestrator.files.results import Columns, label_columns, named, worker_columns
+from orchestrator.files.write import spare_inputs, write_table
+from orchestrator.inference.beliefs import Beliefs
+from orchestrator.policy.audit import confidence
+from orchestrator.task.labels import label_key
+
+
+def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
+    records = situation.records
+    with records.database.read() as session:
+        own = _own_columns(situation, session)
+        tables = {
+            "labels": _labels(situation),
+            "answers": _answers(situation),
+            "workers": workers_table(situation, session),
+            "assignments": _assignments(session),
+            "ledger": _ledger(session),
+        }
+        if owed := wages_owed(session):
+            tables["owed"] = _columns(("worker", "assignments", "owed_cents"), owed)
+    if suffix != ".csv":
+        own = with_types(records.settings.items, own)
+        tables["answers"]["item"] = own["item"].take(records.evidence.rows[:, 0])
+    tables["labels"] = _beside(tables["labels"], own)
+    paths = [out / f"{name}{suffix}" for name in tables]
+    settings = records.settings
+    sources = filter(None, (settings.items, settings.gold, settings.answers, settings.own_labels))
+    spare_inputs(paths, [records.more_own, *(source.file for source in sources)])
+    out.mkdir(parents=True, exist_ok=True)
+    for path, columns in zip(paths, tables.values(), strict=True):
+        write_table(path, columns)
+    return paths
+
+
+def _labels(situation: Situation) -> Columns:
+    """With several questions, each has its columns under its name, and they share `answers` and `state`."""
+    asked = situation.records.settings.task.asked
+    table: Columns = {}
+    for index, question in enumerate(asked):
+        for key, values in _question_columns(situation, index).items():
+            if len(asked) > 1 and key not in ("item", "answers", "state"):
+                key = question.name if key == "label" else f"{question.name}_{key}"
+            table[key] = values
+    return table
+
+
+def _own_columns(situation: Situation, session: Session) -> dict[str, Any]:
+    names = situation.records.names
+    rows = session.exec(select(Item.columns).order_by(col(Item.id)).limit(len(names))).all()
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return {"item": names} | {key: [row.get(key) for row in rows] for key in keys}
+
+
+def _beside(labels: Columns, own: Columns) -> Columns:
+    """The user's columns come last. One whose name is taken gets `input_` before it."""
+    table = labels | {"item": own["item"]}
+    for key in (key for key in own if key != "item"):
+        name, taken = key, {label_key(ours) for ours in table}
+        while label_key(name) in taken:
+            name = f"input_{name}"
+        table[name] = own[key]
+    return table
+
+
+def _final(situation: Situation, index: int) -> Beliefs:
+    """Where the user knows the label, as gold or as their own, that is the one written."""
+    beliefs, given = situation.records.evidence.beliefs[index], situation.records.known.given[index]
+    certain = np.eye(beliefs.probabilities.shape[1])[given]
+    return replace(
+        beliefs,
+        label=np.where(given >= 0, given, beliefs.label),
+        probabilities=np.where(given[:, None] >= 0, certain, beliefs.probabilities),
+    )
+
+
+def _question_columns(situation: Situation, index: int) -> Columns:
+    records = situation.records
+    calibrated = confidence(records.evidence.beliefs[index], audit_truth(situation, index))
+    return label_columns(
+        items=records.names,
+        labels=records.settings.task.asked[index].labels,
+        beliefs=_final(situation, index),
+        confidence=np.where(records.known.given[index] >= 0, 1, calibrated),
+        received=records.evidence.stored,
+        state=situation.item_states,
+    )
+
+
+def _answers(situation: Situation) -> Columns:
+    """One that counts for no label has its row, with the label empty."""
+    records, rows = situation.records, situation.records.evidence.rows
+    asked = records.settings.task.asked
+    names = {"item": records.names, "worker": [worker.name for worker in situation.workers]}
+    names |= {question.name if len(asked) > 1 else "label": list(question.labels) for question in asked}
+    return {key: named(rows[:, position], values) for position, (key, values) in enumerate(names.items())}
+
+
+def workers_table(situation: Situation, session: Session) -> Columns:
+    """Hourly pay is from accepting to submitting."""
+    evidence = situation.records.evidence
+    names = [worker.name for worker in situation.workers]
+    totals = np.zeros((len(names), 3))
+    seconds = func.sum(col(Assignment.submitted_at) - col(Assignment.accepted_at))
+    query = select(Assignment.worker_id, func.count(), func.sum(Hit.reward_cents), seconds).join(Hit)
+    query = query.where(Assignment.status != "Rejected", Assignment.worker_id < len(names))
+    for worker, *figures in session.exec(query.group_by(col(Assignment.worker_id))):
+        totals[worker] = figures
+    assignments, earned, worked = totals.T
+    return _worker_quality(situation, names) | {
+        "excluded": evidence.excluded,
+        "assignments": assignments.astype(int),
+        "earned_cents": earned.astype(int),
+        "hourly_cents": np.round(earned * 3600 / np.where(worked > 0, worked, np.nan)),
+    }
+
+
+def _worker_quality(situation: Situation, names: Sequence[str]) -> Columns:
+    """With several questions, the score is a worker's best, since one sound question keeps them in."""
+    asked, evidence = situation.records.settings.task.asked, situation.records.evidence
+    each = [
+        worker_columns(workers=names, answers=evidence.answers(index), beliefs=_final(situation, index))
+        for index in range(len(asked))
+    ]
+    if len(each) == 1:
+        return each[0]
+    labelled = evidence.rows[(evidence.rows[:, 2:] >= 0).any(axis=1), 1]
+    agreement = np.ma.masked_invalid([table["agreement"] for table in each]).mean(axis=0)
+    return {
+        "worker": names,
+        "answers": np.bincount(labelled, minlength=evidence.n_workers),
+        "agreement": agreement.round(4).filled(np.nan),
+        "spammer_score": np.fmax.reduce(np.array([table["spammer_score"] for table in each])),
+    } | {
+        f"{question.name}_{key}": table[key]
+        for question, table in zip(asked, each, strict=True)
+        for key in ("agreement", "spammer_score")
+    }
+
+
+def _assignments(session: Session) -> Columns:
+    query = select(Assignment, Hit.remote_id, Worker.name).join(Hit).join(Worker).order_by(col(Assignment.id))
+    rows = (
+        (row.remote_id, hit, worker, row.status, _time(row.accepted_at), _time(row.submitted_at), row.raw)
+        for row, hit, worker in session.exec(query)
+    )
+    return _columns(("assignment", "hit", "worker", "status", "accepted_at", "submitted_at", "raw"), rows)
+
+
+def _ledger(session: Session) -> Columns:
+    query = select(Entry, Hit.remote_id, Assignment.remote_id).join(Hit, col(Entry.hit_id) == Hit.id)
+    query = query.outerjoin(Assignment, col(Entry.assignment_id) == Assignment.id).order_by(col(Entry.id))
+    rows = (
+        (_time(entry.at), entry.kind, entry.cents, hit, assignment, entry.note)
+        for entry, hit, assignment in session.exec(query)
+    )
+    return _columns(("at", "kind", "cents", "hit", "assignment", "note"), rows)
+
+
+def _columns(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Columns:
+    listed = list(rows)
+    return {key: [row[position] for row in listed] for position, key in enumerate(header)}
+
+
+def _time(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,196 @@
+"""Gathering what a campaign's page shows. Only the list of extra answers grows with the campaign."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+from sqlalchemy import String, cast, func
+from sqlmodel import Session, col, select
+
+from hit_templates.page import Page
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.item_content import Part, parts_of
+from orchestrator.campaign.store.schema import Entry, Intent, Item, Outcome, State
+from orchestrator.campaign.views import wording as headlines
+from orchestrator.campaign.views.export import workers_table
+from orchestrator.campaign.views.projection import Outlook, outlook_of
+from orchestrator.campaign.views.status import Status, status_of
+from orchestrator.media.clean import UnusableMedia, clean_address
+from orchestrator.money import Money
+from orchestrator.policy.states import SETTLED
+from orchestrator.reports.campaign import CampaignView, DoubtfulItem, Extras, Shown, Tile, WorkerRow
+
+Link = Callable[[Path], str | None]
+"""Gives the page's address for a local file, or None to leave it out."""
+
+_DOUBTFUL_ITEMS = 12
+_COMMONEST = 8
+_LABELS_LISTED = 12
+_CHART_POINTS = 200
+
+
+def overview(situation: Situation, link: Link) -> CampaignView:
+    status, outlook = status_of(situation), outlook_of(situation)
+    settings, finished = situation.records.settings, State(status.state).finished
+    with situation.records.database.read() as session:
+        workers, extras = _workers(situation, session), _extras(situation, session)
+        doubtful, spending = list(_doubtful(situation, session, extras, link)), _spending(session)
+    ours = {"This campaign" + ("" if finished else ", projected"): outlook.projected_cents or 0}
+    return CampaignView(
+        name=status.name,
+        summary=_summary(situation, status),
+        notice=status.notice,
+        tiles=[
+            *_progress_tiles(status, outlook, settings.money),
+            *_quality_tiles(status, outlook),
+            _pay_tile(status, workers, settings.money),
+        ],
+        item_states={_words(state): count for state, count in status.item_states.items()},
+        budget_cents=status.budget_cents,
+        currency=status.currency,
+        savings=headlines.savings(outlook, settings.money),
+        costs=ours | {baseline.name.capitalize(): baseline.cost_cents for baseline in outlook.baselines},
+        spending=spending,
+        depths=np.bincount(situation.records.evidence.stored).tolist(),
+        labels=_labels(situation),
+        doubtful=doubtful,
+        workers=workers,
+        extras=extras,
+    )
+
+
+def _summary(situation: Situation, status: Status) -> str:
+    parts = [_words(status.state).capitalize(), str(situation.records.settings.policy)]
+    if status.last_tick_at is not None:
+        parts.append(f"last tick {datetime.fromtimestamp(status.last_tick_at, UTC):%Y-%m-%d %H:%M:%S} UTC")
+    return " · ".join(parts)
+
+
+def _progress_tiles(status: Status, outlook: Outlook, money: Money) -> list[Tile]:
+    finished = State(status.state).finished
+    settled = sum(status.item_states.get(state, 0) for state in SETTLED)
+    answers = f"{status.answers:,} answers, {status.answers / status.items:.2f} an item"
+    held = f"and {money(status.held_cents)} held, of {money(status.budget_cents)}"
+    return [
+        Tile("Items settled", f"{settled:,} of {status.items:,}", f"{answers}; {status.answers_due:,} due"),
+        Tile("Spent", money(status.spent_cents), held),
+        Tile("Final cost", *headlines.final_cost(outlook, money, finished=finished)),
+    ]
+
+
+def _quality_tiles(status: Status, outlook: Outlook) -> Iterator[Tile]:
+    for question, alpha in outlook.agreement.items():
+        title = headlines.titled("Audited accuracy", question)
+        if found := status.audit.get(question):
+            interval = f"95% interval {found.low:.1%} to {found.high:.1%}, on {found.items:,} gold items"
+            yield Tile(title, f"{found.accuracy:.1%}", interval)
+        else:
+            yield Tile(title, "unknown", "only answered gold items can measure it")
+        figure = "unknown" if alpha is None else f"{alpha:.2f}"
+        yield Tile(
+            headlines.titled("Agreement", question), figure, "Krippendorff’s alpha: 0 is chance, 1 is full"
+        )
+
+
+def _pay_tile(status: Status, workers: list[WorkerRow], money: Money) -> Tile:
+    rates = [worker.hourly_cents for worker in workers if worker.hourly_cents is not None]
+    crowd = f"{status.workers:,} workers, {status.excluded_workers:,} excluded"
+    return Tile("Median hourly pay", money(round(median(rates))) if rates else "unknown", crowd)
+
+
+def _labels(situation: Situation) -> dict[str, dict[str, int]]:
+    """By question, how many items have each of the commonest labels."""
+    records, found = situation.records, {}
+    for question, beliefs in zip(records.settings.task.asked, records.evidence.beliefs, strict=True):
+        counts = Counter(beliefs.label[(beliefs.label >= 0) & (beliefs.answered > 0)].tolist())
+        found[question.name] = {question.labels[label]: n for label, n in counts.most_common(_LABELS_LISTED)}
+    return found
+
+
+def _workers(situation: Situation, session: Session) -> list[WorkerRow]:
+    table = workers_table(situation, session)
+    keys = ("worker", "answers", "agreement", "spammer_score", "excluded", "earned_cents", "hourly_cents")
+    columns: list[list[Any]] = [np.asarray(table[key]).tolist() for key in keys]
+    workers = (
+        WorkerRow(name, answers, _known(agreement), _known(score), excluded, earned, _known(hourly, int))
+        for name, answers, agreement, score, excluded, earned, hourly in zip(*columns, strict=True)
+    )
+    return sorted(workers, key=lambda worker: -worker.answers)
+
+
+def _known(figure: float, kind: type = float) -> Any:
+    return None if np.isnan(figure) else kind(figure)
+
+
+def _extras(situation: Situation, session: Session) -> Extras:
+    query = select(Intent.why, Intent.assignments).order_by(col(Intent.id))
+    query = query.where(Intent.outcome != Outcome.DROPPED, cast(Intent.why, String) != "{}")
+    names, numbers, totals, orders = situation.records.names, dict[str, int](), Counter[str](), []
+    for why, answers in session.exec(query):
+        for item, reason in why.items():
+            orders.append((names[int(item)], answers, numbers.setdefault(reason, len(numbers))))
+            totals[reason] += answers
+    return Extras(list(numbers), orders, totals.most_common(_COMMONEST))
+
+
+def _doubtful(situation: Situation, session: Session, extras: Extras, link: Link) -> Iterator[DoubtfulItem]:
+    """Answered items that the method is not content with, and whose label the user has not given."""
+    records, settings = situation.records, situation.records.settings
+    doubted = np.any([decision.in_doubt for decision in situation.decisions], axis=0)
+    answered = records.evidence.received >= settings.policy.first_answers
+    split = np.any([beliefs.minority_share > 0 for beliefs in records.evidence.beliefs], axis=0)
+    given = records.known.is_own | (records.known.gold >= 0).all(axis=0)
+    items = np.flatnonzero(doubted & (answered | split) & ~given)
+    # Among those with their first answers first: a need also counts the answers that are missing.
+    items = items[np.lexsort((-situation.need[items], ~answered[items]))][:_DOUBTFUL_ITEMS].tolist()
+    rows = [session.get_one(Item, item) for item in items]
+    columns = dict.fromkeys(["item", *(column for row in rows for column in row.columns)])
+    page = Page(settings.task, columns, settings.path.parent) if rows else None
+    for row in rows:
+        assert page
+        parts = parts_of(page, {"item": row.name} | row.columns, settings.items.file.parent)
+        yield DoubtfulItem(
+            name=row.name,
+            state=_words(situation.item_states[row.id]),
+            shown=[_shown(part, link) for part in parts],
+            votes=_votes(situation, row.id),
+            answers=int(records.evidence.stored[row.id]),
+            reasons=[extras.reasons[reason] for name, _, reason in extras.orders if name == row.name],
+        )
+
+
+def _votes(situation: Situation, item: int) -> dict[str, dict[str, int]]:
+    records, found = situation.records, {}
+    for index, question in enumerate(records.settings.task.asked):
+        votes = zip(question.labels, records.evidence.votes(item, index), strict=True)
+        found[question.name] = {label: count for label, count in votes if count}
+    return found
+
+
+def _shown(part: Part, link: Link) -> Shown:
+    if part.kind == "text":
+        return Shown(part.kind, part.value)
+    if part.file and not part.file.is_file():
+        return Shown("absent", f"{part.value} is no longer there.")
+    try:
+        address = link(part.file) if part.file else clean_address(part.value)
+    except UnusableMedia as error:
+        return Shown("absent", f"{part.value[:80]} cannot be shown: {error.reason}.")
+    return Shown(part.kind, address) if address else Shown("absent", f"{part.value} is too large to include.")
+
+
+def _spending(session: Session) -> list[tuple[float, int]]:
+    start = session.exec(select(func.min(Entry.at))).one()
+    query = select(Entry.at, func.sum(Entry.cents)).where(Entry.kind == "spend")
+    payments = session.exec(query.group_by(col(Entry.at)).order_by(col(Entry.at))).all()
+    totals = np.cumsum([int(cents) for _, cents in payments])
+    picks = np.linspace(0, len(payments) - 1, min(len(payments), _CHART_POINTS)).round().astype(int)
+    return [(payments[pick][0] - start, int(totals[pick])) for pick in picks.tolist()]
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")

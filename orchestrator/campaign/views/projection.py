@@ -1,0 +1,149 @@
+"""Where a campaign is heading: its final cost and time, and what fixed redundancy would have cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sqlmodel import col, select
+
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.store.schema import Answer, Assignment, State
+from orchestrator.inference.agreement import krippendorff_alpha
+from orchestrator.inference.answers import Ints
+from orchestrator.policy.calibration.prices import Job, assignments_for, levels_between
+
+_ITEMS_TO_PROJECT = 20
+_RECENT_ASSIGNMENTS = 200
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The same items and reward, with a fixed number of answers each. It says nothing of accuracy."""
+
+    name: str
+    cost_cents: int
+    saved_cents: int
+    """Negative where this campaign costs more."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    least_cents: int
+    """What is spent and held, with the answers that are certain to be wanted."""
+    projected_cents: int | None
+    """The likely final cost, within the budget. None until enough items have their first answers."""
+    shortfall_cents: int
+    """How much more than the budget it would take to finish."""
+    projected_seconds: float | None
+    """The time left, at the crowd's recent pace."""
+    agreement: dict[str, float | None]
+    """Krippendorff's alpha, by question, over all workers."""
+    baselines: list[Baseline]
+
+
+def capacity(settings: Settings) -> int:
+    """The items that one HIT is bought for."""
+    return settings.task.items_per_hit - settings.gold_per_hit
+
+
+def outlook_of(situation: Situation) -> Outlook:
+    settings, evidence, campaign = situation.records.settings, situation.records.evidence, situation.campaign
+    imported, state = _imported(situation), State(campaign.state)
+    certain, likely = (0, 0) if state is State.STOPPING else _assignments_to_come(situation, imported)
+    if state.finished and state is not State.OUT_OF_BUDGET:
+        certain, likely = 0, 0
+    committed = campaign.spent_cents + campaign.held_cents + campaign.owed_cents
+    needed = committed + (certain if likely is None else likely) * settings.assignment_cents
+    most = committed if state.finished else max(campaign.budget_cents, committed)
+    projected = None if likely is None else min(needed, most)
+    comparable = projected is not None and committed > 0 and state not in (State.STOPPING, State.STOPPED)
+    return Outlook(
+        least_cents=min(committed + certain * settings.assignment_cents, most),
+        projected_cents=projected,
+        shortfall_cents=max(needed - campaign.budget_cents, 0),
+        projected_seconds=_seconds_left(situation, min(needed, most) - committed, likely or certain),
+        agreement={
+            q.name: krippendorff_alpha(evidence.answers(i)) for i, q in enumerate(settings.task.asked)
+        },
+        baselines=_baselines(situation, min(needed, most)) if comparable else [],
+    )
+
+
+def _imported(situation: Situation) -> Ints:
+    """Per item, the answers that were bought elsewhere."""
+    with situation.records.database.read() as session:
+        items = session.exec(select(Answer.item_id).where(col(Answer.assignment_id).is_(None))).all()
+    n_items = len(situation.records.names)
+    return np.bincount(np.array(items, dtype=np.int64), minlength=n_items)[:n_items]
+
+
+def _deepest(settings: Settings) -> int:
+    return min(settings.policy.max_answers, settings.workers.crowd_size or settings.policy.max_answers)
+
+
+def _assignments_to_come(situation: Situation, imported: Ints) -> tuple[int, int | None]:
+    """Those that are certain, and those that are likely.
+
+    Items whose verdict is still out are taken to go on from each depth as often as the others have.
+    """
+    settings, evidence = situation.records.settings, situation.records.evidence
+    first, deepest = min(settings.policy.first_answers, _deepest(settings)), _deepest(settings)
+    have = evidence.stored + situation.pending
+    judged = (situation.pending == 0) & (have >= first)
+    doubted = np.any([decision.in_doubt for decision in situation.decisions], axis=0) & (have < deepest)
+    unsettled = situation.buyable & (doubted | ~judged)
+    reach = np.where(unsettled, np.maximum(have + judged, first), have)
+    levels = np.zeros(max(deepest, reach.max()))
+    levels[: reach.max()] = levels_between(have, reach)
+    certain = assignments_for(levels[:first], capacity(settings))
+    if np.count_nonzero(evidence.stored >= first) < min(_ITEMS_TO_PROJECT, int(unsettled.sum())):
+        return certain, None
+    going_on = 0.0
+    for depth in range(first, deepest):
+        went_on = np.count_nonzero((imported <= depth) & (reach > depth))
+        stopped = np.count_nonzero(~unsettled & (reach == depth))
+        waiting = going_on + np.count_nonzero(unsettled & (reach == depth))
+        going_on = waiting * (went_on + 1) / (went_on + stopped + 2)  # even odds at a depth not yet reached
+        levels[depth] += going_on
+    if (allowance := settings.policy.answers_per_item) is not None:
+        left = max(allowance * len(have) - have.sum(), 0)
+        if settings.policy.parts.rule.spends_allowance and unsettled.any():
+            levels[-1] += left
+        levels = np.diff(np.minimum(np.cumsum(levels), left), prepend=0)
+    return certain, assignments_for(levels, capacity(settings))
+
+
+def _seconds_left(situation: Situation, cents_to_come: int, assignments_wanted: int) -> float | None:
+    """The pace is taken up to the latest tick, so the estimate grows while nobody works."""
+    campaign, unit = situation.campaign, situation.records.settings.assignment_cents
+    if campaign.state != State.RUNNING or campaign.ticked_at is None:
+        return None
+    with situation.records.database.read() as session:
+        query = select(Assignment.accepted_at).order_by(col(Assignment.id).desc())
+        recent = session.exec(query.limit(_RECENT_ASSIGNMENTS)).all()
+    if not recent or campaign.ticked_at <= min(recent):
+        return None
+    due = sum(hit.ordered - hit.received for hit in situation.hits)
+    to_come = cents_to_come // unit if unit else assignments_wanted
+    return round((due + to_come) * (campaign.ticked_at - min(recent)) / len(recent))
+
+
+def job_of(situation: Situation) -> Job:
+    """The campaign's items and prices. Items that it does not buy for are left out."""
+    settings, evidence = situation.records.settings, situation.records.evidence
+    to_be_bought = situation.buyable & (not State(situation.campaign.state).finished)
+    have = _imported(situation)[to_be_bought | (evidence.stored > 0)]
+    return Job(
+        items_having=np.bincount(have).tolist(),
+        assignment_cents=settings.assignment_cents,
+        items_per_hit=settings.task.items_per_hit,
+        gold_per_hit=settings.gold_per_hit,
+        currency=settings.marketplace.fees.currency,
+    )
+
+
+def _baselines(situation: Situation, cost_cents: int) -> list[Baseline]:
+    """The most that any item may get, and the usual three."""
+    job, deepest = job_of(situation), _deepest(situation.records.settings)
+    prices = {depth: job.fixed_cents(depth) or 0 for depth in (deepest, min(3, deepest))}
+    return [Baseline(f"a fixed {n} per item", cents, cents - cost_cents) for n, cents in prices.items()]

@@ -1,0 +1,91 @@
+"""A campaign's figures at one moment."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import func
+from sqlmodel import select
+
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.store.schema import Assignment, State
+from orchestrator.inference.answers import Ints
+from orchestrator.policy.audit import Audit, audit
+from orchestrator.policy.states import advice, in_doubt
+
+
+@dataclass(frozen=True)
+class Status:
+    name: str
+    endpoint: str
+    state: str
+    notice: str
+    items: int
+    item_states: dict[str, int]
+    in_doubt: int
+    """Items that have ended without a settled label."""
+    advice: list[str]
+    """Why they have, and what to do about it."""
+    answers: int
+    answers_due: int
+    repeats: int
+    assignments: int
+    open_hits: int
+    workers: int
+    excluded_workers: int
+    spent_cents: int
+    held_cents: int
+    owed_cents: int
+    budget_cents: int
+    currency: str
+    audit: dict[str, Audit]
+    """By question. Empty without audited gold: nothing else supports an accuracy figure."""
+    exclusion_qualification: str | None
+    last_tick_at: float | None
+
+
+def status_of(situation: Situation) -> Status:
+    records, campaign = situation.records, situation.campaign
+    evidence = records.evidence
+    with records.database.read() as session:
+        totals = select(func.count(), func.coalesce(func.sum(Assignment.repeats), 0)).select_from(Assignment)
+        assignments, repeats = session.exec(totals).one()
+    audits = {
+        question.name: audit(evidence.beliefs[index].label, audit_truth(situation, index))
+        for index, question in enumerate(records.settings.task.asked)
+    }
+    states = dict(Counter(situation.item_states).most_common())
+    return Status(
+        name=records.settings.name,
+        endpoint=campaign.endpoint,
+        state=campaign.state,
+        notice=campaign.notice,
+        items=evidence.n_items,
+        item_states=states,
+        in_doubt=in_doubt(states),
+        advice=advice(states),
+        answers=len(evidence.rows),
+        answers_due=int(situation.pending.sum()),
+        repeats=repeats,
+        assignments=assignments,
+        open_hits=len(situation.hits),
+        workers=evidence.n_workers,
+        excluded_workers=int(evidence.excluded.sum()),
+        spent_cents=campaign.spent_cents,
+        held_cents=campaign.held_cents,
+        owed_cents=campaign.owed_cents,
+        budget_cents=campaign.budget_cents,
+        currency=records.settings.marketplace.fees.currency,
+        audit={name: found for name, found in audits.items() if found},
+        exclusion_qualification=campaign.exclusion_id,
+        last_tick_at=campaign.ticked_at,
+    )
+
+
+def audit_truth(situation: Situation, question: int) -> Ints:
+    """The audited gold, less any that is still waiting for its first answers, or was never to get them."""
+    records = situation.records
+    reached = records.evidence.received >= records.settings.policy.first_answers
+    state = State(situation.campaign.state)
+    ran_its_course = state.finished and state is not State.STOPPED
+    return np.where(reached | (ran_its_course & ~records.known.is_own), records.known.audited[question], -1)

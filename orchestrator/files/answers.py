@@ -1,0 +1,138 @@
+"""The file of answers that users bring, in any of its layouts."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from orchestrator.errors import InputError
+from orchestrator.files.base.advice import Remedy, UnclearError
+from orchestrator.files.base.cells import code_labels
+from orchestrator.files.base.header import Roles
+from orchestrator.files.base.sheet import Coded, Sheet
+from orchestrator.files.layouts import batch
+from orchestrator.files.layouts.plain import read_plain
+from orchestrator.files.layouts.tools import read_export
+from orchestrator.files.layouts.unfolded import Unfolded
+from orchestrator.files.layouts.unknown import explain
+from orchestrator.files.layouts.wide import read_wide
+from orchestrator.files.reading.table import NoHeaderError, Table, read_sheet
+from orchestrator.inference.answers import Answers
+
+_ROWS_EXPLAINED = 50_000
+
+
+@dataclass(frozen=True)
+class AnswerTable:
+    """The answers that count, in file order, with the names behind their numbers."""
+
+    items: list[str]
+    workers: list[str]
+    labels: list[str]
+    answers: Answers
+    repeats: int
+    rejected: int = 0
+    blank: int = 0
+    inputs: dict[str, list[str]] = field(default_factory=dict)
+    """Per item, the columns of a tool's export that show which item it is."""
+    used: dict[str, str] = field(default_factory=dict)
+    """Where in the file the item, the worker and the label were found."""
+
+
+def read_answers(
+    path: Path,
+    *,
+    columns: Mapping[str, str] | None = None,
+    question: str | None = None,
+    encoding: str | None = None,
+    no_header: bool = False,
+    wide: bool = False,
+    keep_rejected: bool = False,
+    missing: Collection[str] = (),
+    literal_labels: bool = False,
+    labels: Sequence[str] | None = None,
+    items: Table | None = None,
+) -> AnswerTable:
+    """Read one question's answers.
+
+    Given a campaign's `items`, batch results take their ids from it, through the columns that both have.
+    """
+    missing = missing.split(",") if isinstance(missing, str) else missing
+    chosen = {**(columns or {}), **({"label": question} if question else {})}
+    roles = Roles(["item"] if wide else ["item", "worker"], chosen, no_header)
+    found = _unfold(path, roles, encoding, wide, items)
+    sheet, rejected = found.sheet, found.rejected & (not keep_rejected)
+    item, given = sheet.ids(found.item), sheet.words(found.label)
+    if rejected.any():
+        given = Coded([*given.values, ""], np.where(rejected, np.int32(len(given.values)), given.codes))
+    labels, label = code_labels(
+        sheet, given, labels, missing=[word.strip() for word in missing], literal=literal_labels
+    )
+    usable = np.flatnonzero(label >= 0)
+    worker = _workers(sheet, found.worker, usable)
+    pairs = item.codes[usable].astype(np.int64) * len(worker.values) + worker.codes[usable]
+    kept = usable[_first_of_each(pairs)]
+    answers = Answers(
+        item.codes[kept], worker.codes[kept], label[kept], len(item.values), len(worker.values), len(labels)
+    )
+    first_rows = np.unique(item.codes, return_index=True)[1] if found.inputs else None
+    return AnswerTable(
+        item.values,
+        worker.values,
+        labels,
+        answers,
+        repeats=len(usable) - len(kept),
+        rejected=int(rejected.sum()),
+        blank=int(((label < 0) & ~rejected).sum()),
+        inputs={name: cells.take(first_rows).to_pylist() for name, cells in found.inputs.items()},
+        used=found.used(),
+    )
+
+
+def _unfold(path: Path, roles: Roles, encoding: str | None, wide: bool, items: Table | None) -> Unfolded:
+    try:
+        sheet = read_sheet(path, roles, encoding)
+    except NoHeaderError as error:
+        sheet = read_sheet(path, roles := replace(roles, no_header=True), encoding)
+        if not wide:
+            explain(_top(sheet), roles, lacks_header=True)
+        first = [cell for cells in sheet.columns.values() if (cell := cells[0].as_py())]
+        if len(set(first)) == len(first):  # a row that names a worker twice can be no header
+            raise UnclearError(
+                f"{error}, with names that are no labels",
+                Remedy("If the file has no header", {"no_header": True}),
+            ) from error
+    if not len(sheet.rows):
+        raise InputError(f"{path}: there are no answers below the header")
+    if wide:
+        return read_wide(sheet, roles)
+    if batch.is_batch(sheet):
+        return batch.unfold(sheet, roles, items)
+    if export := read_export(sheet, roles):
+        return export
+    if not all(roles.has(list(sheet.columns), role) for role in roles.required):
+        explain(_top(sheet), roles)
+    return read_plain(sheet, roles)
+
+
+def _top(sheet: Sheet) -> Sheet:
+    return sheet.take(np.arange(min(len(sheet.rows), _ROWS_EXPLAINED)))
+
+
+def _workers(sheet: Sheet, name: str, usable: NDArray[np.intp]) -> Coded:
+    """A row needs no worker if it has no label, as for a task that nobody has annotated yet."""
+    worker = sheet.words(name)
+    if "" not in worker.values:
+        return worker
+    sheet.take(usable).ids(name)
+    empty = worker.values.index("")
+    return Coded([value for value in worker.values if value], worker.codes - (worker.codes > empty))
+
+
+def _first_of_each(keys: NDArray[np.int64]) -> NDArray[np.intp] | slice:
+    """Where each key first appears, in order. The plain sort is much the quicker when none repeats."""
+    if np.diff(np.sort(keys)).all():
+        return slice(None)
+    return np.sort(np.unique(keys, return_index=True)[1])

@@ -1,0 +1,1 @@
+"""What every reader shares: cells, headers, limits and advice."""

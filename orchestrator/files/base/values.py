@@ -1,0 +1,47 @@
+"""Typed values as text, so that an id or a label reads the same from every kind of file."""
+
+import json
+import math
+from datetime import datetime, time
+
+from orchestrator.errors import InputError
+from orchestrator.files.base.limits import MAX_NESTING
+
+
+def as_text(value: object) -> str:
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float():
+            return "" if math.isnan(value) else repr(value).removesuffix(".0")
+        case datetime() if value.time() == time.min and value.tzinfo is None:
+            return value.date().isoformat()
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+        case _:
+            return str(value)
+
+
+def parse_json(text: str, where: str) -> object:
+    too_deep = InputError(f"{where}: JSON is nested deeper than the limit of {MAX_NESTING}")
+    try:
+        value: object = json.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise InputError(f"{where}: not valid JSON ({error})") from None
+    if text.count("[") + text.count("{") > MAX_NESTING and _depth(value) > MAX_NESTING:
+        raise too_deep
+    return value
+
+
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while holders := [part for part in level if isinstance(part, list | dict)]:
+        level = [part for held in holders for part in (held.values() if isinstance(held, dict) else held)]
+        depth += 1
+    return depth

@@ -1,0 +1,129 @@
+"""What a model makes of the answers so far."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from orchestrator.inference import bayes
+from orchestrator.inference.answers import Answers, Flags, Floats, Ints
+from orchestrator.inference.vote import minority_share, top_label, vote_shares
+from orchestrator.inference.workers.spammers import score_workers, wild
+from orchestrator.inference.workers.turning import split_at_turns
+from orchestrator.inference.workers.vetting import Suspect, Verdict, Vetting, vet
+
+_LAST_RESORT = 0.01
+"""The weight of a found-out worker's vote, on an item that has no other."""
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    label: Ints
+    """Per item: -1 with no answer, or when the evidence is exactly even. A taught item has its gold label."""
+    probabilities: Floats
+    """Items x labels. The model's own view, which is not an accuracy."""
+    sureness: Callable[[], Floats]
+    """Per item: the chance that its label is right, as far as answers can tell. Worked out on demand."""
+    answered: Ints
+    """Per item: answers that gave a label."""
+    heard: Ints
+    """Per item: those of them that are not from a worker who was found out."""
+    counted: Ints
+    """Per item: those of them that are not a spammer's either."""
+    counts: Flags
+    """Per answer: it is one of the counted."""
+    minority_share: Floats
+    tied: Flags
+    """Per item: several labels have the most counted votes."""
+    taught: Flags
+    """Per item: its gold label was given to the model."""
+    worker_score: Floats
+    """Per worker: the spammer score, NaN while there are too few answers to judge."""
+    excluded: Flags
+    """Per worker: buy nothing more from them."""
+    suspects: list[Suspect]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What is known by the time that a model gives its probabilities."""
+
+    heard: Answers
+    """All answers but those of workers who were found out."""
+    gold: Ints | None
+    votes: Ints
+    """Items x labels: the votes that count."""
+    posterior: Floats
+    """Under `bayes`, by which every model judges workers."""
+
+
+@dataclass(frozen=True)
+class Model:
+    probabilities: Callable[[Fit], Floats]
+    weighs_workers: bool = False
+    """Its probabilities multiply answers together, and so are too sure to serve as a confidence."""
+    judges: bool = True
+    drops_poor: bool = False
+
+
+def infer(model: Model, answers: Answers, gold: Ints | None, *, s: float, first_round: int) -> Beliefs:
+    """Infer labels and judge workers, from answers in order of arrival.
+
+    `gold` holds, per item, a label to learn from or -1. `s` is the spammer score below which a worker is
+    excluded, and `first_round` the number of answers that every item gets.
+    """
+    judging = model.judges
+    # From here on, a worker who turned is two workers: the one before the turn, and the one after it.
+    stints, turned = (
+        split_at_turns(answers, max(first_round, 2)) if judging else (answers, np.empty(0, dtype=np.int64))
+    )
+    vetting = vet(stints, gold) if judging else Vetting(np.zeros(stints.n_workers, dtype=bool), [])
+    heard = stints.take(~vetting.found_out[stints.worker]) if vetting.found_out.any() else stints
+    posterior = bayes.posterior(heard, gold)
+    telling = _telling(stints, heard, vetting.suspects)
+    scores = score_workers(telling, posterior)
+    excluded = vetting.found_out
+    if judging:
+        excluded = (
+            excluded | scores.spammers(s) | wild(telling, posterior) | (model.drops_poor & scores.poor())
+        )
+    counts = ~excluded[stints.worker]
+    votes = answers.take(counts).votes()
+    counted, answered = votes.sum(axis=1), answers.per_item()
+    tied = (counted > 0) & (top_label(votes) < 0)
+    taught = np.zeros(answers.n_items, dtype=bool) if gold is None else gold >= 0
+
+    probabilities = model.probabilities(Fit(heard, gold, votes, posterior))
+    if (unheard := (heard.per_item() == 0) & (answered > 0) & ~taught).any():
+        probabilities[unheard] = vote_shares(_LAST_RESORT * answers.votes()[unheard])
+    label = np.where((answered > 0) | taught, top_label(probabilities), -1)
+    person = np.concatenate([np.arange(answers.n_workers), turned])
+    latest = np.arange(answers.n_workers)
+    latest[turned] = np.arange(answers.n_workers, stints.n_workers)
+    return Beliefs(
+        label=label,
+        probabilities=probabilities,
+        sureness=partial(bayes.sureness, heard, posterior, label, gold)
+        if model.weighs_workers
+        else partial(probabilities.max, 1),
+        answered=answered,
+        heard=heard.per_item(),
+        counted=counted,
+        counts=counts,
+        minority_share=minority_share(votes),
+        tied=tied & judging,
+        taught=taught,
+        worker_score=scores.score[latest],
+        excluded=excluded[latest],
+        suspects=[suspect.renumbered(person) for suspect in vetting.suspects],
+    )
+
+
+def _telling(answers: Answers, heard: Answers, suspects: list[Suspect]) -> Answers:
+    """Nobody is judged on an item with no answer worth hearing, nor on the word of a suspect minority."""
+    telling, people = heard.per_item() > 0, np.count_nonzero(heard.per_worker())
+    for suspect in suspects:
+        if suspect.verdict is not Verdict.UNCHECKED or 2 * len(suspect.group.members) <= people:
+            telling[suspect.items] = False
+    return answers if telling.all() else answers.take(telling[answers.item])

@@ -1,0 +1,1 @@
+"""Judging workers: spammers, bots, rings, and those who stop trying."""

@@ -1,0 +1,66 @@
+"""Finding workers who stop trying, so that their later answers can be judged apart from their good ones."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from orchestrator.inference.answers import Answers, Floats, Ints
+
+_LEAST_STRETCH = 20
+_SURE = 4.5
+"""In standard errors. It is high because every point in every worker's record is tried."""
+
+
+def split_at_turns(answers: Answers, first_round: int) -> tuple[Answers, Ints]:
+    """The answers, with those after a turn given to an extra worker, and whose stand-in each extra is.
+
+    The answers must be in order of arrival. Every item gets `first_round` answers, however easy it is.
+    """
+    if answers.per_worker().max(initial=0) < 2 * _LEAST_STRETCH:
+        return answers, np.empty(0, dtype=np.int64)
+    turns = _turns_together(answers, first_round) | _turns_alone(answers)
+    turned = np.array(sorted(turns), dtype=np.int64)
+    stand_in, start = np.full(answers.n_workers, -1), np.full(answers.n_workers, len(answers))
+    stand_in[turned], start[turned] = answers.n_workers + np.arange(len(turned)), [turns[w] for w in turned]
+    late = np.arange(len(answers)) >= start[answers.worker]
+    worker = np.where(late, stand_in[answers.worker], answers.worker).astype(np.int32)
+    return replace(answers, worker=worker, n_workers=answers.n_workers + len(turned)), turned
+
+
+def _turns_alone(answers: Answers) -> dict[int, int]:
+    """Where a worker begins to be outvoted more often than the others on the same items.
+
+    Later HITs hold harder items, and this comparison allows for that.
+    """
+    votes, total = answers.votes(), np.maximum(answers.per_item(), 1)
+    usual = np.einsum("ik,ik->i", votes, votes) / total
+    lag = (usual[answers.item] - votes[answers.item, answers.label]) / total[answers.item]
+    return _rises(answers, lag, factor=4)
+
+
+def _turns_together(answers: Answers, first_round: int) -> dict[int, int]:
+    """Workers who turn at once outvote nobody, but they stop agreeing on items that are no harder."""
+    by_item = np.argsort(answers.item, kind="stable")
+    first = np.sort(by_item[answers.take(by_item).places() < first_round])
+    early = answers.take(first)
+    company = early.per_item()[early.item] - 1
+    first, early, company = first[company > 0], early.take(company > 0), company[company > 0]
+    dissent = 1 - (early.votes()[early.item, early.label] - 1) / company
+    return {worker: int(first[at]) for worker, at in _rises(early, dissent, factor=2).items()}
+
+
+def _rises(answers: Answers, values: Floats, factor: float) -> dict[int, int]:
+    """For each worker whose values surely rise, and by this factor, the answer at which they do."""
+    counts, order = answers.per_worker(), np.argsort(answers.worker, kind="stable")
+    worker, starts = answers.worker[order], np.cumsum(counts) - counts
+    mean = np.bincount(worker, values[order])[worker] / counts[worker]
+    centred = values[order] - mean
+    variance = np.bincount(worker, centred**2)[worker] / counts[worker]
+    before = np.arange(len(order)) - starts[worker]
+    after = counts[worker] - before
+    excess = centred - np.cumsum(centred)  # each worker's sum to 0, so this is the sum from here to their end
+    z = excess / np.sqrt(np.maximum(variance * before * after / counts[worker], 1e-3))
+    steep = factor * (mean - excess / np.maximum(before, 1)) < mean + excess / after
+    found = np.flatnonzero((z > _SURE) & steep & (np.minimum(before, after) >= _LEAST_STRETCH))
+    found = found[np.argsort(z[found])]  # the surest comes last, and so is kept
+    return dict(zip(worker[found].tolist(), order[found].tolist(), strict=True))

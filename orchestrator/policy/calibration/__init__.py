@@ -1,0 +1,1 @@
+"""Choosing settings by replaying them on gold items."""

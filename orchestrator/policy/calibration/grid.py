@@ -1,0 +1,102 @@
+"""The search of Algorithm 1: every setting, replayed on shuffles of the gold items' answers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from orchestrator.inference.answers import Answers, Floats, Ints
+from orchestrator.inference.vote import chance_right
+from orchestrator.policy.decide import Progress, decide
+from orchestrator.policy.replay import Round, first_answers, replay, rounds, shuffled
+from orchestrator.policy.settings import Policy
+
+THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.3)
+ALLOWANCES = (2.0, 2.5, 3.0, 4.0, 5.0, 7.0)
+BASELINE_ANSWERS = 3
+_BLOCKS = 200
+"""Outcomes are summed over this many random blocks of items, so memory does not grow with the gold."""
+
+Outcomes = dict[Policy, Floats]
+"""For each setting, two rows over the blocks: items labelled right (a tie in part), and answers bought."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Means over the shuffles. `right` and `answers` are settings x blocks."""
+
+    settings: list[Policy]
+    right: Floats
+    answers: Floats
+    items: Ints
+    """Per block."""
+    max_answers: int
+    orders: list[Answers]
+    """The shuffles, each cut to `max_answers` per item."""
+
+
+Mapper = Callable[[Callable[[Policy], Outcomes], Sequence[Policy]], Iterable[Outcomes]]
+
+
+def fixed(answers: int) -> Policy:
+    """The plain vote on so many answers, with no more bought."""
+    return Policy(method="vote", n=answers, max_answers=answers)
+
+
+def is_fixed(policy: Policy) -> bool:
+    return not policy.parts.model.judges and policy.n == policy.max_answers
+
+
+def search(
+    answers: Answers, gold: Ints, max_answers: int, *, shuffles: int, seed: int, mapper: Mapper = map
+) -> Grid:
+    """`answers` holds the gold items alone. `mapper` may spread the work over processes.
+
+    No setting learns from the gold, which only scores it.
+    """
+    block = np.random.default_rng(seed).permutation(answers.n_items) % _BLOCKS
+    orders = [first_answers(shuffled(answers, seed + index), max_answers) for index in range(shuffles)]
+    outcomes: Outcomes = {}
+    for found in mapper(partial(_try, orders, gold, block), _settings(max_answers)):
+        outcomes |= found
+    right, bought = np.stack(list(outcomes.values()), axis=1)
+    return Grid(list(outcomes), right, bought, np.bincount(block), max_answers, orders)
+
+
+def _settings(max_answers: int) -> list[Policy]:
+    """Each with `stop = "answers"`. With n at the limit nothing more is bought, so t makes no difference."""
+    settings = [fixed(n) for n in range(BASELINE_ANSWERS, max_answers + 1) if n % 2 or n == max_answers]
+    filtering = ("filtered-vote", "dawid-skene")
+    for n in range(2, max_answers + 1):
+        ts = THRESHOLDS if n < max_answers else THRESHOLDS[-1:]
+        setting = partial(Policy, n=n, max_answers=max_answers)
+        settings += [setting(method="vote", t=t) for t in ts if n < max_answers]
+        settings += [setting(method=method, t=t, s=s) for method, t, s in product(filtering, ts, THRESHOLDS)]
+    allowances = [None, *(allowance for allowance in ALLOWANCES if allowance <= max_answers)]
+    return settings + [
+        Policy(method="bayes", max_answers=max_answers, answers_per_item=a) for a in allowances
+    ]
+
+
+def _try(orders: Sequence[Answers], gold: Ints, block: Ints, policy: Policy) -> Outcomes:
+    outcomes: Outcomes = {}
+    for recorded in orders:
+        for setting, end in _endings(policy, recorded).items():
+            right = chance_right(end.beliefs.probabilities, gold)
+            sums = [np.bincount(block, values) for values in (right, end.supply.received)]
+            outcomes[setting] = outcomes.get(setting, 0) + np.array(sums) / len(orders)
+    return outcomes
+
+
+def _endings(policy: Policy, recorded: Answers) -> dict[Policy, Round]:
+    """`stop = "spammers"` buys what `stop = "answers"` buys until it stops, so one replay serves both."""
+    if "s" in policy.parts.rule.ignores or policy.n == policy.max_answers:
+        return {policy: replay(policy, recorded)}
+    early, stopped, progress = None, policy.model_copy(update={"stop": "spammers"}), Progress()
+    for latest in rounds(policy, recorded):
+        if early is None:
+            decision = decide(stopped, latest.beliefs, latest.supply, progress)
+            early, progress = None if decision.want.any() else latest, decision.progress
+    return {policy: latest, stopped: early or latest}

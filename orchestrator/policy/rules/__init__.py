@@ -1,0 +1,1 @@
+"""The buying rules: beliefs in, orders out."""
