@@ -4,7 +4,7 @@ from collections import Counter
 
 from sqlmodel import select
 
-from orchestrator.campaign import tables as ours
+from orchestrator.campaign.store import schema as ours
 from orchestrator.campaign.store.database import open_store
 from orchestrator.market.core.base import schema as theirs
 from orchestrator.market.core.rules.assignments import ERASED
