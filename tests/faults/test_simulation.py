@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from orchestrator.campaign.buying import planning
-from orchestrator.campaign.store.database import ledger
+from orchestrator.campaign.store import ledger
 from orchestrator.campaign.tick.account import check as account
 from orchestrator.campaign.tick.hits import observe
 from orchestrator.campaign.tick.purchases import act, reserve
