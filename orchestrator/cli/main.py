@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from orchestrator.cli import calibrate, campaign, demo, market, offline, people, recruit, screen, setup, watch
+from orchestrator.cli import (
+    assist,
+    calibrate,
+    campaign,
+    demo,
+    market,
+    offline,
+    people,
+    recruit,
+    screen,
+    setup,
+    watch,
+)
 from orchestrator.errors import CrowdtallyError
 
 app = typer.Typer(
@@ -19,6 +31,7 @@ app = typer.Typer(
 )
 app.add_typer(demo.commands)
 app.add_typer(setup.commands)
+app.add_typer(assist.commands)
 app.add_typer(campaign.commands)
 app.add_typer(watch.commands)
 app.add_typer(offline.commands)

@@ -4,6 +4,8 @@ import logging
 import re
 import shlex
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -18,7 +20,7 @@ from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
     from orchestrator.campaign.setup.item_pages import Catalog
-    from orchestrator.campaign.setup.item_sources import Source
+    from orchestrator.campaign.setup.item_sources import Source, TableOptions
     from orchestrator.campaign.setup.scaffold import Terms
     from orchestrator.money import Money
     from orchestrator.rehearsal.forecast import Forecast
@@ -80,7 +82,7 @@ def init(
     as_json: JsonFlag = False,
 ) -> None:
     """Write a campaign file for your items, with fair pay. It never overwrites a file."""
-    from orchestrator.campaign.setup.item_sources import TableOptions, read_source
+    from orchestrator.campaign.setup.item_sources import read_source
     from orchestrator.campaign.setup.scaffold import Wishes, write_campaign
     from orchestrator.files.base.advice import as_options
     from orchestrator.files.items import read_gold
@@ -92,9 +94,7 @@ def init(
         raise InputError("--hourly: must be above 0. For unpaid work, give --reward 0 and --items-per-hit")
     budget_cents = None if budget is None else cents_option("--budget", budget)
     reward_cents = None if reward is None else cents_option("--reward", reward)
-    options = TableOptions(dict(map(_role_and_header, column or [])), tuple(show or ()), encoding, no_header)
-    roles = {role: f"--column {role}=" for role in ("item", "text", "image", "audio")}
-    with as_options(**roles, encoding="--encoding"):
+    with table_options(column, show, encoding, no_header) as options:
         items = read_source(source, out, options)
     wishes = Wishes(
         *_question_and_labels(items, question, labels),
@@ -124,6 +124,20 @@ def init(
     if as_json:
         columns = {"shown": catalog.headers(shown=True), "not_shown": catalog.headers(shown=False)}
         print_json({"campaign": str(out), "left_out": list(items.left_out)} | columns | asdict(terms))
+
+
+@contextmanager
+def table_options(
+    column: list[str] | None, show: list[str] | None, encoding: str | None, no_header: bool
+) -> Iterator["TableOptions"]:
+    """How to read a table of items. While it is read, an error's remedies are worded as these options."""
+    from orchestrator.campaign.setup.item_sources import TableOptions
+    from orchestrator.files.base.advice import as_options
+
+    options = TableOptions(dict(map(_role_and_header, column or [])), tuple(show or ()), encoding, no_header)
+    roles = {role: f"--column {role}=" for role in ("item", "text", "image", "audio")}
+    with as_options(**roles, encoding="--encoding"):
+        yield options
 
 
 def _role_and_header(given: str) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from orchestrator.media.drawings import strip_svg
 from orchestrator.media.images import STRIPPERS, open_image
 from orchestrator.mturk.uploads import MAX_MEDIA_BYTES, MEDIA_TYPES
 
-_DAMAGE = (ValueError, OSError, SyntaxError, RuntimeError, ExpatError, Image.DecompressionBombError)
+DAMAGE = (ValueError, OSError, SyntaxError, RuntimeError, ExpatError, Image.DecompressionBombError)
 
 
 class UnusableMedia(InputError):
@@ -73,15 +73,18 @@ def real_ending(path: Path, content: bytes) -> str:
 
 def clean_address(address: str) -> str:
     """A `data:` address without the metadata of the file in it. Any other address stays as it is."""
-    if not is_inline(address):
-        return address
+    return clean_inline(address).address if is_inline(address) else address
+
+
+def clean_inline(address: str) -> Media:
+    """The file in a `data:` address, without its metadata."""
     header, _, data = address.strip().partition(",")
     header, content = header.lower(), unquote_to_bytes(data)
     try:
         content = base64.b64decode(content + b"==") if header.endswith(";base64") else content
     except ValueError as error:
         raise UnusableMedia("a data: address", "it is not valid base64") from error
-    return _clean("a data: address", header.removeprefix("data:"), content).address
+    return _clean("a data: address", header.removeprefix("data:"), content)
 
 
 def is_inline(address: str) -> bool:
@@ -103,5 +106,5 @@ def _clean(name: object, claimed: str, content: bytes, *, only_check: bool = Fal
         raise UnusableMedia(name, "it is damaged, or not an image that browsers show") from error
     except FFmpegError as error:
         raise UnusableMedia(name, "it is damaged, or not a recording that browsers play") from error
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise UnusableMedia(name, str(error)) from error

@@ -40,7 +40,7 @@ def parts_of(page: Page, item: Mapping[str, str], folder: Path) -> list[Part]:
 
 
 def _media(column: str, address: str, folder: Path) -> Part:
-    named = kind_and_side(column) == ("audio", "") or address.startswith("data:audio")
+    named = "audio" in (kind_and_side(column) or ()) or address.startswith("data:audio")
     kind = "audio" if named or media_type(address.partition("?")[0]).startswith("audio") else "image"
     return Part(kind, address, local_file(folder, address))
 

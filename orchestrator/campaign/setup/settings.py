@@ -163,6 +163,11 @@ class Settings(Section):
         return self.state or self.path.with_suffix(".crowdtally")
 
     @property
+    def input_files(self) -> list[Path]:
+        """The user's tables, which no command may write over."""
+        return [each.file for each in (self.items, self.gold, self.answers, self.own_labels) if each]
+
+    @property
     def assignment_cents(self) -> int:
         """Reward and fee for one assignment. Our HITs stay under the size that pays a surcharge."""
         return self.marketplace.fees.assignment_cents(self.task.reward, masters=self.workers.needs_masters)

@@ -40,9 +40,7 @@ def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
         tables["answers"]["item"] = own["item"].take(records.evidence.rows[:, 0])
     tables["labels"] = _beside(tables["labels"], own)
     paths = [out / f"{name}{suffix}" for name in tables]
-    settings = records.settings
-    sources = filter(None, (settings.items, settings.gold, settings.answers, settings.own_labels))
-    spare_inputs(paths, [records.more_own, *(source.file for source in sources)])
+    spare_inputs(paths, [records.more_own, *records.settings.input_files])
     out.mkdir(parents=True, exist_ok=True)
     for path, columns in zip(paths, tables.values(), strict=True):
         write_table(path, columns)

@@ -1,0 +1,73 @@
+"""The replies so far, one to a line beside the predictions, so that nothing is asked twice."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from orchestrator.errors import InputError
+from orchestrator.private import keep_private
+
+
+class Entry(BaseModel):
+    item: str
+    question: str
+    label: str | None = None
+    probabilities: list[float] | None = None
+    reply: str | None = None
+    """The start of what the model wrote. None if the request failed."""
+    cut_off: bool = False
+    failure: str | None = None
+    request: str
+    """A digest of the host, the model, the prompt and the item."""
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.entries: dict[str, Entry] = {}
+        self._file: BinaryIO | None = None
+        self._torn = False
+        with suppress(FileNotFoundError), path.open("rb") as lines:
+            for line in lines:
+                self._torn = not line.endswith(b"\n")
+                with suppress(ValidationError):  # a line that a crash cut short
+                    entry = Entry.model_validate_json(line)
+                    self.entries[entry.request] = entry
+
+    def add(self, entry: Entry) -> None:
+        """Returns once the entry is on disk. One thread at a time."""
+        if self._file is None:
+            self._file = self.path.open("ab")
+            keep_private(self._file.fileno())
+        line = entry.model_dump_json(exclude_defaults=True).encode()
+        self._file.write(b"\n" * self._torn + line + b"\n")
+        self._file.flush()
+        os.fsync(self._file.fileno())
+        self.entries[entry.request], self._torn = entry, False
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+
+@contextmanager
+def open_journal(out: Path) -> Iterator[Journal]:
+    """The journal of the predictions file `out`, for this process alone."""
+    path = out.with_name(f"{out.name}.replies")
+    if out.exists() and not path.exists():
+        raise InputError(f"--out: {out} exists, with no {path.name} to resume from; choose another name")
+    try:
+        held = FileLock(out.with_name(f".{out.name}.lock"), blocking=False).acquire()
+    except Timeout:
+        raise InputError(f"--out: another `predict` is writing {out}") from None
+    with held:
+        journal = Journal(path)
+        try:
+            yield journal
+        finally:
+            journal.close()

@@ -1,0 +1,87 @@
+"""A campaign's items, examples and template, as `predict` and `embed` give them to a model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from selectolax.lexbor import LexborHTMLParser
+
+from hit_templates.builtin import NAMES
+from hit_templates.layout import KINDS, kind_and_side
+from hit_templates.page import Page, Slot
+from orchestrator.assist.content import Item, Part
+from orchestrator.assist.llm.endpoint import Endpoint
+from orchestrator.assist.llm.job import Job
+from orchestrator.campaign.setup.item_content import parts_of
+from orchestrator.campaign.setup.item_pages import Catalog, local_file
+from orchestrator.campaign.setup.item_sources import TableOptions, read_source
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.errors import InputError
+from orchestrator.task.task import Task
+
+_NOT_WORDING = "script, style, kbd, .guide, .task-bar"
+
+
+def prediction_job(settings: Settings, endpoint: Endpoint) -> Job:
+    task, catalog = settings.task, Catalog(settings)
+    examples = []
+    for number, example in enumerate(task.examples, 1):
+        parts = (
+            Part(kind, kind, value, None if kind == "text" else local_file(settings.path.parent, value))
+            for kind in KINDS
+            if (value := getattr(example, kind))
+        )
+        examples.append(Item("", f"{settings.path}: task.examples, number {number}", tuple(parts)))
+    wording = "" if task.template in (None, *NAMES) else _wording(catalog.page)
+    return Job(endpoint, task, campaign_items(catalog), examples, wording)
+
+
+def campaign_items(catalog: Catalog) -> list[Item]:
+    catalog.refuse_faults()
+    table = catalog.table
+    return _items(catalog.page, table.columns, table.path.parent, table.where, catalog.digest)
+
+
+def source_items(path: Path, options: TableOptions) -> tuple[list[Item], Mapping[str, str]]:
+    """The items of a folder or table, with the ids that `init` would give, and the files left out."""
+    source = read_source(path, path.parent / "campaign.toml", options)
+    any_task = Task(title="Any", labels=("yes", "no"), show=tuple(source.options.show))
+    page, ids = Page(any_task, source.columns, path.parent), source.columns["item"]
+    where = source.where or (lambda row: f"{path}, item {ids[row]!r}")
+    return _items(page, source.columns, source.file.parent, where, lambda _: ""), source.left_out
+
+
+def _items(
+    page: Page,
+    columns: Mapping[str, Sequence[str]],
+    folder: Path,
+    where: Callable[[int], str],
+    digest: Callable[[str], str],
+) -> list[Item]:
+    """As on the page, further columns come first, and the sides of a pair are called A and B."""
+    roles = {column: kind_and_side(column) for column in columns if column in page.shown_columns}
+    order = sorted(roles, key=lambda column: (roles[column] or ("", ""))[::-1])
+    names = {column: " ".join(roles[column] or [column]).strip() for column in order}
+    if len(set(names.values())) < len(names):  # a template may show both `text_1` and `text_a`
+        names = {column: column for column in order}
+    items = []
+    for row, item in enumerate(columns["item"]):
+        parts = (
+            Part(name, part.kind, part.value, part.file)
+            for column, name in names.items()
+            for part in parts_of(page, {column: columns[column][row]}, folder)
+        )
+        items.append(Item(item, where(row), tuple(parts), digest(item)))
+    return items
+
+
+def _wording(page: Page) -> str:
+    """A template's own text, which often holds the instructions, with [column] where an item's would be."""
+    slot = Slot("item", {column: f"[{column}]" for column in page.shown_columns})
+    try:
+        document = LexborHTMLParser(page.render([slot]))
+    except InputError:  # it computes with its values, so it cannot be filled with names
+        return ""
+    for node in reversed(document.css(_NOT_WORDING)):
+        node.decompose()
+    shown = document.css_first("section.item > #item-1") or document.body
+    return " ".join(shown.text(separator=" ").split()) if shown else ""
