@@ -9,7 +9,7 @@ import numpy as np
 from orchestrator.inference import bayes
 from orchestrator.inference.answers import Answers, Flags, Floats, Ints
 from orchestrator.inference.vote import minority_share, top_label, vote_shares
-from orchestrator.inference.workers.spammers import score_workers, wild
+from orchestrator.inference.workers.spammers import WorkerScores, score_workers, wild
 from orchestrator.inference.workers.turning import split_at_turns
 from orchestrator.inference.workers.vetting import Suspect, Verdict, Vetting, vet
 
@@ -67,14 +67,34 @@ class Model:
     drops_poor: bool = False
 
 
-def infer(model: Model, answers: Answers, gold: Ints | None, *, s: float, first_round: int) -> Beliefs:
-    """Infer labels and judge workers, from answers in order of arrival.
+@dataclass(frozen=True)
+class Study:
+    """The costly part of inference, which is the same for every model that judges and for every `s`."""
 
-    `gold` holds, per item, a label to learn from or -1. `s` is the spammer score below which a worker is
-    excluded, and `first_round` the number of answers that every item gets.
+    answers: Answers
+    gold: Ints | None
+    stints: Answers
+    """The answers again. A worker who turned is two workers: the one before the turn, and the one after."""
+    turned: Ints
+    vetting: Vetting
+    heard: Answers
+    posterior: Floats
+    scores: WorkerScores
+    wild: Flags
+
+    def excluded(self, model: Model, s: float) -> Flags:
+        """Per stint. `s` is the spammer score below which a worker is excluded."""
+        if not model.judges:
+            return self.vetting.found_out
+        excluded = self.vetting.found_out | self.scores.spammers(s) | self.wild
+        return excluded | self.scores.poor() if model.drops_poor else excluded
+
+
+def study(answers: Answers, gold: Ints | None, *, judging: bool, first_round: int) -> Study:
+    """Examine the workers, from answers in order of arrival.
+
+    `gold` holds, per item, a label to learn from or -1. Every item gets `first_round` answers.
     """
-    judging = model.judges
-    # From here on, a worker who turned is two workers: the one before the turn, and the one after it.
     stints, turned = (
         split_at_turns(answers, max(first_round, 2)) if judging else (answers, np.empty(0, dtype=np.int64))
     )
@@ -83,11 +103,13 @@ def infer(model: Model, answers: Answers, gold: Ints | None, *, s: float, first_
     posterior = bayes.posterior(heard, gold)
     telling = _telling(stints, heard, vetting.suspects)
     scores = score_workers(telling, posterior)
-    excluded = vetting.found_out
-    if judging:
-        excluded = (
-            excluded | scores.spammers(s) | wild(telling, posterior) | (model.drops_poor & scores.poor())
-        )
+    return Study(answers, gold, stints, turned, vetting, heard, posterior, scores, wild(telling, posterior))
+
+
+def infer(model: Model, found: Study, excluded: Flags) -> Beliefs:
+    """Infer the labels, given which stints are excluded."""
+    answers, gold, stints, turned = found.answers, found.gold, found.stints, found.turned
+    heard, posterior = found.heard, found.posterior
     counts = ~excluded[stints.worker]
     votes = answers.take(counts).votes()
     counted, answered = votes.sum(axis=1), answers.per_item()
@@ -112,11 +134,11 @@ def infer(model: Model, answers: Answers, gold: Ints | None, *, s: float, first_
         counted=counted,
         counts=counts,
         minority_share=minority_share(votes),
-        tied=tied & judging,
+        tied=tied & model.judges,
         taught=taught,
-        worker_score=scores.score[latest],
+        worker_score=found.scores.score[latest],
         excluded=excluded[latest],
-        suspects=[suspect.renumbered(person) for suspect in vetting.suspects],
+        suspects=[suspect.renumbered(person) for suspect in found.vetting.suspects],
     )
 
 

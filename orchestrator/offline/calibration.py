@@ -15,9 +15,8 @@ from orchestrator.errors import InputError
 from orchestrator.files.write import replacing, write_table
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.policy.calibration.choice import Calibration, Row, calibrate
-from orchestrator.policy.calibration.grid import BASELINE_ANSWERS, Outcomes, is_fixed, search
+from orchestrator.policy.calibration.grid import BASELINE_ANSWERS, Outcomes, Trial, is_fixed, search
 from orchestrator.policy.calibration.prices import Job
-from orchestrator.policy.settings import Policy
 from orchestrator.reports.calibration import calibration_report
 
 FILES = ("policy.toml", "grid.csv", "report.html")
@@ -45,7 +44,7 @@ def run_search(
     seed: int,
     on_progress: Callable[[int, int], None],
 ) -> Calibration:
-    """N_max is `max_answers`, or less if no gold item has so many. Progress is (settings done, of)."""
+    """N_max is `max_answers`, or less if no gold item has so many. Progress is (trials done, of)."""
     answers, gold = gold_subset(answers, gold)
     if answers.n_items < _LEAST_GOLD:
         raise InputError(f"gold: calibration needs {_LEAST_GOLD} or more gold items that have answers")
@@ -55,12 +54,12 @@ def run_search(
             f"calibration needs gold items with {BASELINE_ANSWERS} answers, and the most is {depth}"
         )
 
-    def on_all_cores(work: Callable[[Policy], Outcomes], settings: Sequence[Policy]) -> Iterator[Outcomes]:
+    def on_all_cores(work: Callable[[Trial], Outcomes], trials: Sequence[Trial]) -> Iterator[Outcomes]:
         # Ctrl-C reaches the whole process group, and only this process should answer it.
         ignore_interrupt = (signal.SIGINT, signal.SIG_IGN)
         with ProcessPoolExecutor(_cores(), get_context("spawn"), signal.signal, ignore_interrupt) as pool:
-            for done, outcomes in enumerate(pool.map(work, settings), 1):
-                on_progress(done, len(settings))
+            for done, outcomes in enumerate(pool.map(work, trials), 1):
+                on_progress(done, len(trials))
                 yield outcomes
 
     grid = search(answers, gold, depth, shuffles=shuffles, seed=seed, mapper=on_all_cores)

@@ -1,7 +1,7 @@
 """Run a policy on recorded answers, revealing only those that it buys."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,7 +34,13 @@ def first_answers(answers: Answers, depth: int) -> Answers:
     return queue.take(queue.places() < depth)
 
 
-def rounds(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Iterator[Round]:
+def rounds(
+    policy: Policy,
+    recorded: Answers,
+    gold: Ints | None = None,
+    *,
+    assess: Callable[[Policy, Answers, Ints | None], Beliefs] = assess,
+) -> Iterator[Round]:
     """Each item's answers are revealed in their order, passing over those of excluded workers."""
     queue = recorded.take(np.argsort(recorded.item, kind="stable"))
     bought: Flags = np.zeros(len(queue), dtype=bool)

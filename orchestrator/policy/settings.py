@@ -6,8 +6,8 @@ from typing import Self
 from pydantic import ValidationError, field_validator, model_validator
 
 from orchestrator.errors import InputError, describe_invalid
-from orchestrator.inference.answers import Answers, Ints
-from orchestrator.inference.beliefs import Beliefs, infer
+from orchestrator.inference.answers import Answers, Flags, Ints
+from orchestrator.inference.beliefs import Beliefs, Study, infer, study
 from orchestrator.policy.methods import METHODS, Method
 from orchestrator.policy.rules.base import Limits
 
@@ -62,5 +62,13 @@ class Policy(Limits):
 
 def assess(policy: Policy, answers: Answers, gold: Ints | None = None) -> Beliefs:
     """What the policy's model makes of the answers."""
-    s = (Policy() if "s" in policy.parts.rule.ignores else policy).s
-    return infer(policy.parts.model, answers, gold, s=s, first_round=policy.first_answers)
+    found = study_for(policy, answers, gold)
+    return infer(policy.parts.model, found, excluded_by(policy, found))
+
+
+def study_for(policy: Policy, answers: Answers, gold: Ints | None) -> Study:
+    return study(answers, gold, judging=policy.parts.model.judges, first_round=policy.first_answers)
+
+
+def excluded_by(policy: Policy, found: Study) -> Flags:
+    return found.excluded(policy.parts.model, (Policy() if "s" in policy.parts.rule.ignores else policy).s)

@@ -1,16 +1,18 @@
 """The search of Algorithm 1: every setting, replayed on shuffles of the gold items' answers."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
+from itertools import groupby, product
 
 import numpy as np
 
 from orchestrator.inference.answers import Answers, Floats, Ints
 from orchestrator.inference.vote import chance_right
+from orchestrator.policy.calibration.sharing import SharedFits
 from orchestrator.policy.decide import Progress, decide
-from orchestrator.policy.replay import Round, first_answers, replay, rounds, shuffled
+from orchestrator.policy.replay import Round, first_answers, rounds, shuffled
 from orchestrator.policy.settings import Policy
 
 THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.3)
@@ -37,7 +39,9 @@ class Grid:
     """The shuffles, each cut to `max_answers` per item."""
 
 
-Mapper = Callable[[Callable[[Policy], Outcomes], Sequence[Policy]], Iterable[Outcomes]]
+Trial = tuple[Answers, list[Policy]]
+"""One shuffle, and settings that start with the same answers and so can share their fits."""
+Mapper = Callable[[Callable[[Trial], Outcomes], Sequence[Trial]], Iterable[Outcomes]]
 
 
 def fixed(answers: int) -> Policy:
@@ -58,9 +62,11 @@ def search(
     """
     block = np.random.default_rng(seed).permutation(answers.n_items) % _BLOCKS
     orders = [first_answers(shuffled(answers, seed + index), max_answers) for index in range(shuffles)]
+    alike = [list(group) for _, group in groupby(_settings(max_answers), lambda each: each.first_answers)]
     outcomes: Outcomes = {}
-    for found in mapper(partial(_try, orders, gold, block), _settings(max_answers)):
-        outcomes |= found
+    for found in mapper(partial(_try, gold, block), list(product(orders, alike))):
+        for setting, sums in found.items():
+            outcomes[setting] = outcomes.get(setting, 0) + sums / shuffles
     right, bought = np.stack(list(outcomes.values()), axis=1)
     return Grid(list(outcomes), right, bought, np.bincount(block), max_answers, orders)
 
@@ -80,22 +86,23 @@ def _settings(max_answers: int) -> list[Policy]:
     ]
 
 
-def _try(orders: Sequence[Answers], gold: Ints, block: Ints, policy: Policy) -> Outcomes:
+def _try(gold: Ints, block: Ints, trial: Trial) -> Outcomes:
+    (recorded, settings), fits = trial, SharedFits()
     outcomes: Outcomes = {}
-    for recorded in orders:
-        for setting, end in _endings(policy, recorded).items():
-            right = chance_right(end.beliefs.probabilities, gold)
-            sums = [np.bincount(block, values) for values in (right, end.supply.received)]
-            outcomes[setting] = outcomes.get(setting, 0) + np.array(sums) / len(orders)
+    for policy in settings:
+        for setting, end in _endings(policy, recorded, fits).items():
+            right = chance_right(fits.assess(setting, end.answers).probabilities, gold)
+            outcomes[setting] = np.array([np.bincount(block, each) for each in (right, end.supply.received)])
     return outcomes
 
 
-def _endings(policy: Policy, recorded: Answers) -> dict[Policy, Round]:
+def _endings(policy: Policy, recorded: Answers, fits: SharedFits) -> dict[Policy, Round]:
     """`stop = "spammers"` buys what `stop = "answers"` buys until it stops, so one replay serves both."""
+    replayed = rounds(policy, recorded, assess=fits.assess_to_buy)
     if "s" in policy.parts.rule.ignores or policy.n == policy.max_answers:
-        return {policy: replay(policy, recorded)}
+        return {policy: deque(replayed, maxlen=1)[0]}
     early, stopped, progress = None, policy.model_copy(update={"stop": "spammers"}), Progress()
-    for latest in rounds(policy, recorded):
+    for latest in replayed:
         if early is None:
             decision = decide(stopped, latest.beliefs, latest.supply, progress)
             early, progress = None if decision.want.any() else latest, decision.progress

@@ -1,0 +1,60 @@
+"""Doing once the inference that many settings have in common.
+
+Settings often buy the very same answers for several rounds, and several values of `s` exclude the same
+workers. They still go through the daemon's own steps; only the results of those steps are remembered.
+"""
+
+from dataclasses import dataclass, field, replace
+
+from orchestrator.inference.answers import Answers, Ints
+from orchestrator.inference.beliefs import Beliefs, Model, Study, infer
+from orchestrator.policy.rules.split_vote import SplitVote
+from orchestrator.policy.settings import Policy, excluded_by, study_for
+
+_MOST_CELLS = 5_000_000
+"""Of answers and of items x labels, in the studies that are kept."""
+
+
+@dataclass
+class _Kept:
+    study: Study
+    beliefs: dict[tuple[Model | None, bytes], Beliefs] = field(default_factory=dict)
+
+
+class SharedFits:
+    """For replays of one set of recorded answers, with the same gold."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[object, ...], _Kept] = {}
+        self._cells = 0
+
+    def assess(self, policy: Policy, answers: Answers, gold: Ints | None = None) -> Beliefs:
+        return self._beliefs(policy, answers, gold, policy.parts.model)
+
+    def assess_to_buy(self, policy: Policy, answers: Answers, gold: Ints | None = None) -> Beliefs:
+        """The paper's rule buys on the votes alone, so its model's labels can wait for the last round."""
+        return self._beliefs(
+            policy, answers, gold, None if isinstance(policy.parts.rule, SplitVote) else policy.parts.model
+        )
+
+    def _beliefs(self, policy: Policy, answers: Answers, gold: Ints | None, model: Model | None) -> Beliefs:
+        kept = self._study(policy, answers, gold)
+        excluded = excluded_by(policy, kept.study)
+        if (key := (model, excluded.tobytes())) not in kept.beliefs:
+            model = model or replace(policy.parts.model, probabilities=lambda fit: fit.posterior.copy())
+            kept.beliefs[key] = infer(model, kept.study, excluded)
+        return kept.beliefs[key]
+
+    def _study(self, policy: Policy, answers: Answers, gold: Ints | None) -> _Kept:
+        key = (
+            policy.parts.model.judges,
+            policy.first_answers,
+            answers.item.tobytes(),
+            answers.worker.tobytes(),
+        )
+        if key not in self._kept:
+            if self._cells > _MOST_CELLS:
+                self._kept, self._cells = {}, 0
+            self._kept[key] = _Kept(study_for(policy, answers, gold))
+            self._cells += len(answers) + answers.n_items * answers.n_labels
+        return self._kept[key]
