@@ -9,7 +9,7 @@ import numpy as np
 
 from orchestrator.inference import tuning
 from orchestrator.inference.answers import Answers, Flags, Floats, Ints
-from orchestrator.inference.responses import Responses, bayes_rule, incidence
+from orchestrator.inference.responses import Responses, bayes_rule, grouping
 from orchestrator.inference.vote import vote_shares, with_gold
 
 _CELLS_TO_PREDICT = 100_000
@@ -74,7 +74,7 @@ class _Crowd:
         self.favouritism = _favouritism(answers, self.responses)
         self.given = np.eye(answers.n_labels, dtype=bool).take(answers.label, axis=0)
         self.other_answers = answers.per_worker().astype(np.float32)[answers.worker] - 1
-        self.on_item = incidence(answers.item, np.arange(len(answers)), (answers.n_items, len(answers)))
+        self.on_item = grouping(answers.item, answers.n_items)
 
     def log_likelihood(self, belief: Floats) -> Floats:
         """Items x true labels: the log chance of the item's answers."""

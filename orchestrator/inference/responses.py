@@ -6,7 +6,7 @@ the answers and not workers x labels x labels.
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from orchestrator.inference.answers import Answers, Floats, Ints
 
@@ -24,7 +24,7 @@ class Responses:
         size = len(self.worker)
         self._on_item = incidence(answers.item, self.of_answer, (answers.n_items, size))
         self._of_response = self._on_item.T
-        self._of_worker = incidence(self.worker, np.arange(size), (answers.n_workers, size))
+        self._of_worker = grouping(self.worker, answers.n_workers)
 
     def tally(self, per_item: Floats) -> Floats:
         """For each response, the sum of the rows of the items that it was given to."""
@@ -45,6 +45,12 @@ class Responses:
 def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
     """A matrix of ones at the given places. Multiplying by it sums rows in groups."""
     return csr_array((np.ones(len(rows), dtype=np.float32), (rows, columns)), shape=shape)
+
+
+def grouping(group: Ints, groups: int) -> csc_array:
+    """The incidence of one column for each member, which needs no sorting."""
+    starts = np.arange(len(group) + 1, dtype=group.dtype)
+    return csc_array((np.ones(len(group), dtype=np.float32), group, starts), shape=(groups, len(group)))
 
 
 def bayes_rule(log_likelihood: Floats, log_prior: Floats) -> Floats:

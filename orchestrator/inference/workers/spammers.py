@@ -5,6 +5,7 @@ and its sampling error is easier to state than the score's.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -34,10 +35,13 @@ class WorkerScores:
             rank >= tuning.CORE
         )
 
+    @cached_property
+    def _good_skill(self) -> float:
+        judged = np.sqrt(self.score[~np.isnan(self.score)])
+        return float(np.quantile(judged, tuning.GOOD_QUANTILE)) if len(judged) else 0
+
     def _skill_below(self, bar: float, share_of_good: float, *, errors: float) -> Flags:
-        skill = np.sqrt(self.score)
-        judged = skill[~np.isnan(skill)]
-        good = np.quantile(judged, tuning.GOOD_QUANTILE) if len(judged) else 0
+        skill, good = np.sqrt(self.score), self._good_skill
         error = tuning.ERROR / np.sqrt(np.maximum(self.evidence, tuning.LEAST_EVIDENCE))
         below: Flags = skill + errors * error < min(bar, share_of_good * good)
         return below
