@@ -197,7 +197,8 @@ def test_polling_finds_what_lost_notifications_would_have_told(notified):
     world.work(["w0"])
     take(3)
     world.calls.clear()
-    assert (world.tick(), world.calls.total()) == ("running", 0)
+    assert world.tick() == "running"
+    assert set(world.calls) == {"GetQualificationType", "ListWorkersWithQualificationType"}  # no HIT is read
     world.clock.advance(600)
     world.tick()
     assert world.status().answers == 3
