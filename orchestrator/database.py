@@ -1,7 +1,7 @@
 """Opening and migrating a SQLite or PostgreSQL store. The campaign and the market each have their own."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,13 @@ class Database:
         """
         with Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    def scrub(self) -> None:
+        """Leave no copy of deleted rows in a SQLite file or its log. PostgreSQL vacuums by itself."""
+        if not self.is_postgres:
+            with closing(self.engine.raw_connection()) as connection:
+                for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
+                    connection.cursor().execute(statement).close()  # type: ignore[attr-defined]
 
     def close(self) -> None:
         self.engine.dispose()

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, TextIO
 
 import typer
 from rich.console import Console
+
+from orchestrator.private import keep_private
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]
 
@@ -17,3 +19,11 @@ def console(*, stderr: bool = False) -> Console:
 
 def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result, allow_nan=False))
+
+
+def stream_is_private(stream: TextIO) -> bool:
+    """Call before printing a link that holds a key. If the stream is a log file, that is closed to others."""
+    try:
+        return keep_private(stream.fileno())
+    except OSError:  # no descriptor, so no file
+        return True

@@ -25,9 +25,8 @@ from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.views import wording as headlines
 from orchestrator.campaign.views.projection import Outlook, outlook_of
 from orchestrator.campaign.views.status import Status, status_of
-from orchestrator.cli.output import console, print_json
+from orchestrator.cli.output import console, print_json, stream_is_private
 from orchestrator.money import Money, in_currency
-from orchestrator.private import keep_private
 
 _LOGGED = ("state", "item_states", "answers", "open_hits", "spent_cents", "held_cents")
 
@@ -72,11 +71,7 @@ def show_status(situation: Situation, *, as_json: bool) -> None:
 def show_dashboard(settings: Settings, port: int = 0) -> Iterator[None]:
     from orchestrator.campaign.views.dashboard import serve_dashboard  # its charts are slow to import
 
-    try:
-        is_private = keep_private(sys.stderr.fileno())  # it may be a log file, and the link holds the key
-    except OSError:  # no descriptor, so no file
-        is_private = True
-    if not is_private:
+    if not stream_is_private(sys.stderr):
         console(stderr=True).print("No dashboard: other users could read its link in this log file.")
         yield
         return

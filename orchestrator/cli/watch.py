@@ -1,12 +1,16 @@
-"""The report command."""
+"""The report and review commands."""
 
+import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from orchestrator.cli.campaign import CampaignFile
-from orchestrator.cli.output import JsonFlag, console, print_json
+from orchestrator.cli.output import JsonFlag, console, print_json, stream_is_private
+from orchestrator.errors import InputError
 
 commands = typer.Typer()
 
@@ -32,3 +36,24 @@ def report(
     console(stderr=as_json).print(f"Wrote {out}")
     if as_json:
         print_json({"file": str(out)})
+
+
+@commands.command(epilog="Example: crowdtally review birds.toml")
+def review(
+    campaign: CampaignFile,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    who: Annotated[
+        str | None, typer.Option("--as", metavar="NAME", help="Who is acting. [default: your login name]")
+    ] = None,
+) -> None:
+    """Serve the console, to settle items, label gold and manage workers. The daemon need not be running."""
+    from orchestrator.campaign.review.server import serve_console
+    from orchestrator.campaign.setup.settings import load_settings
+
+    settings = load_settings(campaign)
+    if not stream_is_private(sys.stdout):
+        raise InputError("other users could read the console's link in the file that this output goes to")
+    with serve_console(settings, port, who) as link, suppress(KeyboardInterrupt):
+        console().print(f"Console: {link}\nOpen that link in a browser. Ctrl-C closes the console.")
+        while True:
+            time.sleep(3600)

@@ -1,7 +1,7 @@
 """What a model makes of the answers so far."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -81,29 +81,38 @@ class Study:
     posterior: Floats
     scores: WorkerScores
     wild: Flags
+    trusted: Flags
+    """Per stint: the user has vouched for this worker."""
 
     def excluded(self, model: Model, s: float) -> Flags:
         """Per stint. `s` is the spammer score below which a worker is excluded."""
         if not model.judges:
             return self.vetting.found_out
         excluded = self.vetting.found_out | self.scores.spammers(s) | self.wild
-        return excluded | self.scores.poor() if model.drops_poor else excluded
+        return (excluded | self.scores.poor() if model.drops_poor else excluded) & ~self.trusted
 
 
-def study(answers: Answers, gold: Ints | None, *, judging: bool, first_round: int) -> Study:
+def study(
+    answers: Answers, gold: Ints | None, *, judging: bool, first_round: int, trusted: Sequence[int] = ()
+) -> Study:
     """Examine the workers, from answers in order of arrival.
 
     `gold` holds, per item, a label to learn from or -1. Every item gets `first_round` answers.
+    The workers in `trusted` are never excluded.
     """
     stints, turned = (
         split_at_turns(answers, max(first_round, 2)) if judging else (answers, np.empty(0, dtype=np.int64))
     )
     vetting = vet(stints, gold) if judging else Vetting(np.zeros(stints.n_workers, dtype=bool), [])
+    vouched = np.isin(np.concatenate([np.arange(answers.n_workers), turned]), trusted)
+    vetting = replace(vetting, found_out=vetting.found_out & ~vouched)
     heard = stints.take(~vetting.found_out[stints.worker]) if vetting.found_out.any() else stints
     posterior = bayes.posterior(heard, gold)
     telling = _telling(stints, heard, vetting.suspects)
     scores = score_workers(telling, posterior)
-    return Study(answers, gold, stints, turned, vetting, heard, posterior, scores, wild(telling, posterior))
+    return Study(
+        answers, gold, stints, turned, vetting, heard, posterior, scores, wild(telling, posterior), vouched
+    )
 
 
 def infer(model: Model, found: Study, excluded: Flags) -> Beliefs:

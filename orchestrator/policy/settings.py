@@ -1,6 +1,6 @@
 """The [policy] table of a campaign, and of the policy.toml that calibration writes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from pydantic import ValidationError, field_validator, model_validator
@@ -60,14 +60,18 @@ class Policy(Limits):
         return " ".join([str(settings.pop("method")), *(f"{key}={value}" for key, value in settings.items())])
 
 
-def assess(policy: Policy, answers: Answers, gold: Ints | None = None) -> Beliefs:
+def assess(
+    policy: Policy, answers: Answers, gold: Ints | None = None, *, trusted: Sequence[int] = ()
+) -> Beliefs:
     """What the policy's model makes of the answers."""
-    found = study_for(policy, answers, gold)
+    found = study_for(policy, answers, gold, trusted=trusted)
     return infer(policy.parts.model, found, excluded_by(policy, found))
 
 
-def study_for(policy: Policy, answers: Answers, gold: Ints | None) -> Study:
-    return study(answers, gold, judging=policy.parts.model.judges, first_round=policy.first_answers)
+def study_for(policy: Policy, answers: Answers, gold: Ints | None, *, trusted: Sequence[int] = ()) -> Study:
+    return study(
+        answers, gold, judging=policy.parts.model.judges, first_round=policy.first_answers, trusted=trusted
+    )
 
 
 def excluded_by(policy: Policy, found: Study) -> Flags:

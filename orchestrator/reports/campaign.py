@@ -76,12 +76,14 @@ class CampaignView:
     extras: Extras
 
 
-def campaign_page(view: CampaignView, *, live: bool) -> str:
-    """A live page fetches itself again and again."""
+def campaign_page(view: CampaignView, *, live: bool, menu: Mapping[str, str] | None = None) -> str:
+    """A live page fetches itself again and again. `menu` lists the pages beside it, by address."""
     return render(
         "campaign.html",
         view=view,
         live=live,
+        menu=menu,
+        here="",
         spending=campaign_charts.spending(view.spending, view.budget_cents, view.currency),
         depths=campaign_charts.depths(view.depths),
     )

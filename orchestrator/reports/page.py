@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from orchestrator.money import in_currency
 from orchestrator.templating import html_templates
 
-_TEMPLATES = html_templates("orchestrator.reports")
-_TEMPLATES.filters["in_currency"] = in_currency
+TEMPLATES = html_templates("orchestrator.reports")
+TEMPLATES.filters["in_currency"] = in_currency
 
 
 def render(template: str, **values: object) -> str:
-    return _TEMPLATES.get_template(template).render(values)
+    return TEMPLATES.get_template(template).render(values)
 
 
 def svg(figure: Figure) -> Markup:

@@ -92,7 +92,7 @@ def test_the_report_is_one_file_that_fetches_nothing(settings, tmp_path, tab):
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_the_dashboard_follows_the_store_and_says_when_it_is_cut_off(settings, tab):
+def test_the_dashboard_follows_the_store_and_shows_how_the_run_ended(settings, tab):
     with serve_dashboard(settings) as url:
         tab.goto(url)
         check_the_page(tab)
@@ -102,8 +102,10 @@ def test_the_dashboard_follows_the_store_and_says_when_it_is_cut_off(settings, t
         expect(tile(tab, "Spent")).to_contain_text("$0.36 held", timeout=60_000)
         expect(tab.locator("header")).to_contain_text("The account is empty.")
         expect(tab.get_by_label("Find an item")).to_have_value("i1")
-        expect(tab.get_by_role("status")).to_be_hidden()
-    expect(tab.get_by_role("status")).to_contain_text("The run has ended", timeout=60_000)
+        with open_store(settings) as database, locked_campaign(database) as (_, campaign):
+            campaign.state = "stopped"
+    expect(tab.locator("header")).to_contain_text("Stopped")
+    expect(tab.get_by_role("status")).to_be_hidden()
 
 
 def test_the_dashboard_is_read_only_and_answers_only_to_local_names(settings):
@@ -121,7 +123,7 @@ def test_nothing_on_the_dashboard_opens_without_this_runs_key(settings):
     with serve_dashboard(settings) as url, httpx.Client(timeout=60, follow_redirects=True) as client:
         bare = str(httpx.URL(url).join("/"))
         media = re.search(r"media/\w+", client.get(url.rstrip("/")).text)[0]
-        assert client.get(url + media).headers["Referrer-Policy"] == "no-referrer"
+        assert client.get(url + media).headers["Referrer-Policy"] == "same-origin"
         for start in (bare, f"{url[:-2]}/", f"{bare}é/", bare + httpx.URL(old).path[1:]):
             for reply in (client.get(start), client.get(start + media)):
                 assert (reply.status_code, "whole link" in reply.text) == (403, True)

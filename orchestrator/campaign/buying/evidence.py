@@ -1,10 +1,12 @@
 """The stored answers as arrays, and what the policy believes about them.
 
-Answers are only ever added, so this reads the new rows alone and fits again only when there are some.
+Answers are only added, unless the owner takes some out. So this reads the new rows alone, and fits again
+only when something has changed.
 It holds nothing that a restart would lose.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from sqlmodel import Session, col, select
@@ -20,20 +22,33 @@ _BLANKS_TO_JUDGE = 20
 _BLANK_SHARE = 0.8
 
 
+@dataclass(frozen=True)
+class Terms:
+    """All but the answers that a fit depends on."""
+
+    known: Known = field(compare=False)
+    revealed: Mapping[int, int] = field(default_factory=dict)
+    """Limits some items to their first few answers; see `Standing.revealed`."""
+    ruled: Mapping[int, bool] = field(default_factory=dict)
+    """The workers whom the owner has excluded (True) or readmitted (False)."""
+    rewrites: int = 0
+    n_workers: int = 0
+
+
 class Evidence:
     def __init__(self, settings: Settings, known: Known) -> None:
         self._policy = settings.policy
         self._label_counts = [len(question.labels) for question in settings.task.asked]
-        self._known = known
+        self._terms = Terms(known)
         self._last_id = 0
-        self._revealed: Mapping[int, int] = {}
-        self._rows = np.empty((0, 2 + len(self._label_counts)), dtype=np.int32)  # item, worker, labels...
+        self.every_row = np.empty((0, 2 + len(self._label_counts)), dtype=np.int32)  # item, worker, labels...
         self.n_items = known.taught.shape[1]
         self.fits = 0
         self._fit()
 
-    def refresh(self, session: Session, revealed: Mapping[int, int]) -> None:
-        """`revealed` limits some items to their first few answers; see `Standing.revealed`."""
+    def refresh(self, session: Session, terms: Terms) -> None:
+        if terms.rewrites != self._terms.rewrites:
+            self.every_row, self._last_id = self.every_row[:0], 0
         query = select(Answer.id, Answer.item_id, Answer.worker_id, Answer.labels)
         query = query.where(Answer.id > self._last_id).order_by(col(Answer.id))
         parts = [
@@ -43,20 +58,27 @@ class Evidence:
             for part in session.exec(query.execution_options(yield_per=5000)).partitions()
         ]
         if parts:
-            self._rows = np.concatenate([self._rows, *(part[:, 1:] for part in parts)])
+            self.every_row = np.concatenate([self.every_row, *(part[:, 1:] for part in parts)])
             self._last_id = int(parts[-1][-1, 0])
-        if parts or revealed != self._revealed:
-            self._revealed = revealed
+        before, self._terms = self._terms, terms
+        retaught = terms.known is not before.known and (terms.known.taught != before.known.taught).any()
+        if parts or retaught or terms != before:
             self._fit()
 
     @property
     def rows(self) -> Ints:
-        """Every stored answer in order of arrival: its item, its worker, then a label for each question."""
+        """The answers in order of arrival: each one's item, its worker, then a label for each question.
+
+        Only `every_row` also has those of the workers whom the owner has excluded.
+        """
         return self._rows
 
     def answers(self, question: int) -> Answers:
         """All the answers to one question that gave a label."""
         return self._answers(self._rows, question)
+
+    def every_answer(self, question: int) -> Answers:
+        return self._answers(self.every_row, question)
 
     def workers_of(self, item: int) -> frozenset[int]:
         return frozenset(self._rows[self._answers_to(item), 1].tolist())
@@ -78,23 +100,27 @@ class Evidence:
 
     def _fit(self) -> None:
         self.fits += 1
-        self.n_workers = int(self._rows[:, 1].max(initial=-1)) + 1
+        self.n_workers, ruled = self._terms.n_workers, self._terms.ruled
+        barred = [worker for worker, excluded in ruled.items() if excluded]
+        trusted = [worker for worker, excluded in ruled.items() if not excluded]
+        self._rows = self.every_row[~np.isin(self.every_row[:, 1], barred)] if barred else self.every_row
         self.stored: Ints = np.bincount(self._rows[:, 0], minlength=self.n_items)
         self._by_item = np.argsort(self._rows[:, 0], kind="stable")
         self._starts = np.concatenate([[0], np.cumsum(self.stored)])
         visible = np.ones(len(self._rows), dtype=bool)
-        for item, count in self._revealed.items():
+        for item, count in self._terms.revealed.items():
             visible[self._answers_to(item)[count:]] = False
         rows = self._rows[visible]
         self.received: Ints = np.bincount(rows[:, 0], minlength=self.n_items)
         self.beliefs: list[Beliefs] = [
-            assess(self._policy, self._answers(rows, question), taught)
-            for question, taught in enumerate(self._known.taught)
+            assess(self._policy, self._answers(rows, question), taught, trusted=trusted)
+            for question, taught in enumerate(self._terms.known.taught)
         ]
         self._counts = (self._rows[:, 2:] >= 0).T & visible
         for counts, beliefs in zip(self._counts, self.beliefs, strict=True):
             counts[counts.copy()] = beliefs.counts
         self.excluded: Flags = self._poor_workers() | self._blank_workers()
+        self.excluded[barred], self.excluded[trusted] = True, False
         self.cannot_tell = [self._cannot_tell(rows, question) for question in range(len(self.beliefs))]
 
     def _cannot_tell(self, rows: Ints, question: int) -> Ints:

@@ -1,15 +1,17 @@
 """A campaign's store together with its files."""
 
+from functools import cached_property
 from pathlib import Path
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 
-from orchestrator.campaign.buying.evidence import Evidence
+from orchestrator.campaign.buying.evidence import Evidence, Terms
 from orchestrator.campaign.buying.situation import Situation
-from orchestrator.campaign.setup.given_labels import Known, load_known
+from orchestrator.campaign.setup.given_labels import Known, load_known, with_owners_labels
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.database import campaign_row, open_hits
-from orchestrator.campaign.store.schema import Item, Standing, Worker
+from orchestrator.campaign.store.rulings import Rulings
+from orchestrator.campaign.store.schema import Act, Item, Standing, Worker
 from orchestrator.database import Database
 
 
@@ -22,8 +24,23 @@ class Records:
         with database.read() as session:
             self.uid = campaign_row(session).uid
             self.names = list(session.exec(select(Item.name).order_by(col(Item.id))))
-        self.known: Known = load_known(settings, self.names, more_own)
+        self.filed: Known = load_known(settings, self.names, more_own)
+        """The labels in the user's files. `known` adds those given in the console."""
+        self.known, self.rulings = self.filed, Rulings()
+        with database.read() as session:
+            self.catch_up(session)
         self.evidence = Evidence(settings, self.known)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    def catch_up(self, session: Session) -> None:
+        """Take up the owner's latest actions."""
+        if (rulings := self.rulings.caught_up(session)) is not self.rulings:
+            labels = (rulings.labels(kind) for kind in (Act.SETTLE, Act.GOLD, Act.AUDIT))
+            self.known = with_owners_labels(self.settings, self.filed, self.numbers, *labels)
+            self.rulings = rulings
 
     def read(self) -> Situation:
         with self.database.read() as session:
@@ -31,6 +48,10 @@ class Records:
             hits = open_hits(session)
             standings = {row.item_id: row for row in session.exec(select(Standing))}
             revealed = {item: row.revealed for item, row in standings.items() if row.revealed is not None}
-            self.evidence.refresh(session, revealed)
             workers = list(session.exec(select(Worker).order_by(col(Worker.id))))
-        return Situation(self, campaign, hits, standings, workers[: self.evidence.n_workers])
+            self.catch_up(session)
+            ruled = {w.id: self.rulings.workers[w.name] for w in workers if w.name in self.rulings.workers}
+            self.evidence.refresh(
+                session, Terms(self.known, revealed, ruled, self.rulings.rewrites, len(workers))
+            )
+        return Situation(self, campaign, hits, standings, workers)

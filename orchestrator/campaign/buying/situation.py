@@ -31,6 +31,13 @@ class Situation(Snapshot):
         want = np.max([decision.want for decision in self.decisions], axis=0)
         return within_allowance(self.records.settings.policy, want, self.need, self.supply)
 
+    @cached_property
+    def state(self) -> State:
+        """A campaign that had run its course is under way again once the owner has reopened items."""
+        state = State(self.campaign.state)
+        ran_out = state in (State.CONVERGED, State.INCOMPLETE) and self.records.rulings.version
+        return State.RUNNING if ran_out and self.want.any() else state
+
     def barred_from(self, item: int) -> frozenset[int]:
         """Those who have answered the item, and any group that its next answer is to check."""
         checked = (decision.barred.get(item, ()) for decision in self.decisions)
@@ -44,7 +51,7 @@ class Situation(Snapshot):
     def item_states(self) -> list[str]:
         """For each item, that it is open or why it ended. Later lines overrule earlier ones."""
         known = self.records.known
-        policy, state = self.records.settings.policy, State(self.campaign.state)
+        policy, state = self.records.settings.policy, self.state
         if not state.finished:
             otherwise = ItemState.OPEN
         elif state is State.STOPPED:

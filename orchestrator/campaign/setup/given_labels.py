@@ -1,8 +1,8 @@
 """The labels that the user supplies: gold, split into taught and audited, and their own last word."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from orchestrator.campaign.setup.settings import FileSection, Settings
 from orchestrator.errors import InputError
 from orchestrator.files.items import read_gold, read_items
 from orchestrator.inference.answers import Flags, Ints
-from orchestrator.policy.audit import split_gold
+from orchestrator.policy.audit import AUDIT_SHARE, split_gold
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,35 @@ def load_known(settings: Settings, names: Sequence[str], more_own: Path | None =
         _refuse_contradictions(settings, source.file, names, given, gold)
         own = np.where(given >= 0, given, own)
     return Known(taught, audited, own)
+
+
+ByItem = Mapping[str, Mapping[str, str]]
+"""Labels by item and question."""
+
+
+def with_owners_labels(
+    settings: Settings, filed: Known, numbers: Mapping[str, int], settled: ByItem, gold: ByItem, audit: ByItem
+) -> Known:
+    """Add the labels that were given in the console. A file's label stands, and gold overrules settling."""
+
+    def coded(labels: ByItem, unless: Ints) -> Ints:
+        found = np.full_like(filed.own, -1)
+        for row, question in zip(found, settings.task.asked, strict=True):
+            codes = {label: code for code, label in enumerate(question.labels)}
+            for item in labels.keys() & numbers.keys():  # before the first run, the task may still change
+                row[numbers[item]] = codes.get(labels[item].get(question.name, ""), -1)
+        return np.where(unless >= 0, -1, found)
+
+    audited = coded(audit, unless=filed.gold)
+    share, names = settings.gold.audit_share if settings.gold else AUDIT_SHARE, list(numbers)
+    sample = coded(gold, unless=np.maximum(filed.gold, audited))
+    taught, held_out = np.stack([split_gold(names, labels, share=share) for labels in sample], axis=1)
+    known = Known(
+        np.maximum(filed.taught, taught), np.max([filed.audited, held_out, audited], axis=0), filed.own
+    )
+    own = coded(settled, unless=filed.own)
+    own = np.where((own >= 0) & (known.gold >= 0), known.gold, own)
+    return replace(known, own=np.maximum(filed.own, own))
 
 
 def _refuse_contradictions(

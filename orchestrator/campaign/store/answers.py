@@ -1,7 +1,8 @@
 """Storing answers: each raw submission once, and each worker's first answer to an item once."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from sqlalchemy import func, insert
 from sqlmodel import Session, col, select
@@ -10,7 +11,7 @@ from orchestrator.campaign.setup.given_labels import Known
 from orchestrator.campaign.setup.settings import EarlierAnswers, Settings
 from orchestrator.campaign.store.database import standing_of
 from orchestrator.campaign.store.ledger import Ledger
-from orchestrator.campaign.store.schema import Answer, Assignment, Hit, Item, Worker
+from orchestrator.campaign.store.schema import Answer, Assignment, FormerAnswer, Hit, Item, Worker
 from orchestrator.errors import InputError
 from orchestrator.files.answers import read_answers
 from orchestrator.files.reading.table import Table
@@ -18,15 +19,23 @@ from orchestrator.mturk.protocol import Submission
 
 
 def store_submission(
-    books: Ledger, hit: Hit, submission: Submission, labels: Sequence[list[int]], known: Known
+    books: Ledger,
+    hit: Hit,
+    submission: Submission,
+    labels: Sequence[list[int]],
+    known: Known,
+    outdated: Mapping[int, int],
 ) -> None:
-    """`labels` has, for each of the HIT's slots, one label index for each question."""
+    """`labels` has, for each of the HIT's slots, one label index for each question.
+
+    `outdated` has the items that were asked again after the HIT was posted, each with that action's id.
+    """
     session = books.session
     worker = _worker(session, submission.worker)
     worker.last_seen_at = books.campaign.active_at = books.now
     worker.unreachable = False
     earlier = select(Answer.item_id).where(Answer.worker_id == worker.id, col(Answer.item_id).in_(hit.slots))
-    answered = set(session.exec(earlier))
+    answered = set(session.exec(earlier)) - outdated.keys()
     repeated = [item for item in answered if not known.is_taught[item]]
     for item in repeated:
         standing_of(session, item).repeats += 1
@@ -42,13 +51,16 @@ def store_submission(
     session.add(assignment)
     hit.received += 1
     session.flush()
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"item_id": item, "worker_id": worker.id, "assignment_id": assignment.id, "labels": chosen}
         for item, chosen in zip(hit.slots, labels, strict=True)
         if item not in answered
     ]
-    if rows:
-        session.execute(insert(Answer), rows)
+    if current := [row for row in rows if row["item_id"] not in outdated]:
+        session.execute(insert(Answer), current)
+    session.add_all(
+        FormerAnswer(action_id=outdated[row["item_id"]], **row) for row in rows if row["item_id"] in outdated
+    )
 
 
 def storable(text: str) -> str:
@@ -84,7 +96,11 @@ def import_answers(
         ):
             found[items[table.items[item]], table.workers[worker]][position] = int(label)
     workers = {name: _worker(session, name).id for name in dict.fromkeys(name for _, name in found)}
-    stored = {tuple(pair) for pair in session.exec(select(Answer.item_id, Answer.worker_id))}
+    stored = {
+        tuple(pair)
+        for table in (Answer, FormerAnswer)
+        for pair in session.exec(select(table.item_id, table.worker_id))
+    }
     rows = [
         {"item_id": item, "worker_id": workers[name], "labels": labels}
         for (item, name), labels in found.items()

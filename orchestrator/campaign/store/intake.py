@@ -16,7 +16,18 @@ from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.answers import import_answers
 from orchestrator.campaign.store.database import has_posted, standing_of
 from orchestrator.campaign.store.ledger import Ledger
-from orchestrator.campaign.store.schema import Answer, Campaign, Hit, Item, Row, Standing, State, Turn
+from orchestrator.campaign.store.schema import (
+    Action,
+    Answer,
+    Campaign,
+    FormerAnswer,
+    Hit,
+    Item,
+    Row,
+    Standing,
+    State,
+    Turn,
+)
 from orchestrator.errors import InputError
 from orchestrator.files.base.formulas import unguard, was_stored_altered
 from orchestrator.policy.states import ItemState
@@ -73,7 +84,7 @@ def _start_afresh(
     session.flush()
     session.expunge_all()
     for table in reversed(Row.metadata.sorted_tables):
-        if table.name != Turn.__tablename__:
+        if table.name not in (Turn.__tablename__, Action.__tablename__):
             session.execute(table.delete())
     session.add(campaign)
     return campaign
@@ -186,4 +197,4 @@ def _row(catalog: Catalog, item_id: int, name: str) -> dict[str, Any]:
 
 def _seen_items(session: Session) -> set[int]:
     posted = {item for slots in session.exec(select(Hit.slots).where(Hit.ordered > 0)) for item in slots}
-    return posted | set(session.exec(select(Answer.item_id).distinct()))
+    return posted.union(*(session.exec(select(table.item_id).distinct()) for table in (Answer, FormerAnswer)))

@@ -8,9 +8,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from sqlalchemy import func
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
-from orchestrator.campaign.store.schema import Campaign, Entry, Hit, Intent, Outcome, Stage
+from orchestrator.campaign.store.schema import Assignment, Bonus, Campaign, Entry, Hit, Intent, Outcome, Stage
 
 
 def available_cents(campaign: Campaign) -> int:
@@ -42,6 +42,7 @@ class Ledger:
     def places(self, hit: Hit) -> tuple[int, int]:
         """How many of the HIT's places are held, and how many are spent."""
         totals = select(Entry.kind, func.sum(Entry.cents)).where(Entry.hit_id == hit.id).group_by(Entry.kind)
+        totals = totals.where(col(Entry.bonus_id).is_(None))
         places = Counter(
             {kind: int(cents) // (hit.assignment_cents or 1) for kind, cents in self.session.exec(totals)}
         )
@@ -72,6 +73,28 @@ class Ledger:
         """Drop every intent that has not been sent."""
         for intent_id in self.session.exec(select(Intent.id).where(Intent.outcome == Outcome.READY)).all():
             self.drop(intent_id, "called off")
+
+    def hold_bonus(self, bonus: Bonus) -> None:
+        self.session.add(bonus)
+        self._enter_bonus("hold", bonus, bonus.cost_cents)
+
+    def spend_bonus(self, bonus: Bonus) -> None:
+        bonus.outcome = Outcome.DONE
+        self._enter_bonus("spend", bonus, bonus.cost_cents)
+
+    def drop_bonus(self, bonus: Bonus, reason: str) -> None:
+        """Give up a bonus that was certainly not paid."""
+        bonus.outcome, bonus.trouble = Outcome.DROPPED, reason
+        self._enter_bonus("release", bonus, bonus.cost_cents)
+
+    def _enter_bonus(self, kind: str, bonus: Bonus, cents: int) -> None:
+        self.campaign.held_cents += cents if kind == "hold" else -cents
+        self.campaign.spent_cents += cents if kind == "spend" else 0
+        hit_id = self.session.get_one(Assignment, bonus.assignment_id).hit_id
+        note = f"bonus {bonus.id}: {bonus.trouble or bonus.note}"
+        self.session.add(
+            Entry(at=self.now, kind=kind, cents=cents, hit_id=hit_id, bonus_id=bonus.id, note=note)
+        )
 
     def _enter(
         self, kind: str, hit: Hit, cents: int, *, held: int, assignment_id: int | None = None, note: str = ""

@@ -7,6 +7,9 @@ from sqlalchemy import JSON, BigInteger, CheckConstraint, Double, String, Unique
 from sqlalchemy.orm import registry
 from sqlmodel import Field, SQLModel
 
+ERASED = "(erased)"
+"""What is left of the submission of an assignment that the owner has dropped."""
+
 
 class State(StrEnum):
     NEW = "new"
@@ -59,6 +62,21 @@ class Outcome(StrEnum):
     UNKNOWN = "unknown"
     DONE = "done"
     DROPPED = "dropped"  # refused or called off, and its hold released
+
+
+class Act(StrEnum):
+    """What the owner can do."""
+
+    SETTLE = "settle"
+    GOLD = "gold"
+    AUDIT = "audit"
+    EXCLUDE = "exclude"
+    READMIT = "readmit"
+    BONUS = "bonus"
+    REPOST = "repost"
+    ASK_AGAIN = "ask_again"
+    DROP = "drop"
+    UNDO = "undo"
 
 
 class Row(SQLModel, registry=registry()):
@@ -207,6 +225,48 @@ class Entry(Row, table=True):
     hit_id: int = Field(foreign_key="hit.id")
     assignment_id: int | None = Field(default=None, foreign_key="assignment.id", unique=True)
     note: str = ""
+    bonus_id: int | None = None  # if set, the entry is for that bonus and not for places in the HIT
+
+
+class Action(Row, table=True):
+    """The log of what the owner did. Rows are only ever added, and undoing one is another.
+
+    It names items, workers and labels in words, since they are numbered afresh until a HIT is posted.
+    """
+
+    id: int = Field(default=None, primary_key=True)
+    at: float = Field(sa_type=Double)
+    who: str
+    kind: str
+    subject: str  # the item or the worker, if there is just one
+    details: dict[str, Any] = Field(sa_type=JSON)
+
+
+class FormerAnswer(Row, table=True):
+    """An answer to an item that was then asked again. It is exported, and counts for nothing."""
+
+    id: int = Field(default=None, primary_key=True)
+    action_id: int = Field(foreign_key="action.id")
+    answer_id: int | None = None  # its place in the order of arrival, if it ever counted
+    item_id: int = Field(foreign_key="item.id")
+    worker_id: int = Field(foreign_key="worker.id")
+    assignment_id: int | None = Field(default=None, foreign_key="assignment.id")
+    labels: list[int] = Field(sa_type=JSON)
+
+
+class Bonus(Row, table=True):
+    """The intent to pay a bonus. It is stored, and its cost held, before the call is made."""
+
+    id: int = Field(primary_key=True, foreign_key="action.id", sa_column_kwargs={"autoincrement": False})
+    assignment_id: int = Field(foreign_key="assignment.id")
+    amount_cents: int = Field(sa_type=BigInteger)
+    cost_cents: int = Field(sa_type=BigInteger)  # with the fee
+    note: str
+    token: str = Field(sa_type=String(64), unique=True)
+    outcome: str = Outcome.READY
+    first_sent_at: float = Field(default=0, sa_type=Double)
+    last_sent_at: float = Field(default=0, sa_type=Double)
+    trouble: str = ""  # why it was dropped
 
 
 class Upload(Row, table=True):

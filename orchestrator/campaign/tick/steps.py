@@ -43,6 +43,7 @@ def tick(context: Context) -> State:
     else:
         with context.books() as books:
             books.call_off()
+        sync_exclusions(situation, context, owners_only=True)
         ending = State.STOPPED if situation.campaign.state == State.STOPPING else None
     act(context, survey)
     leave_mark(context)
@@ -53,6 +54,7 @@ def _buy(context: Context, situation: Situation) -> State | None:
     """Decide and reserve. With nothing to buy, returns how the campaign ends unless more answers come."""
     if context.pilot:
         want, keep_cents = pilot_want(context, situation, context.pilot), context.pilot.keep_cents
+        sync_exclusions(situation, context, owners_only=True)
     else:
         situation = reveal(context, situation)
         _remember(context, situation)
@@ -98,6 +100,10 @@ def _conclude(context: Context, situation: Situation, ending: State | None) -> S
         log.warn("notice", message=context.notice)
     with context.books() as books:
         books.campaign.notice, books.campaign.ticked_at = context.notice, books.now
-        if ending and books.campaign.state == situation.campaign.state:  # or the user has spoken meanwhile
-            books.campaign.state = ending
+        then, now = situation.campaign, books.campaign
+        if ending and (now.state, now.reservations) == (
+            then.state,
+            then.reservations,
+        ):  # or the user has acted
+            now.state = ending
     return State(books.campaign.state)

@@ -1,9 +1,8 @@
 """Gathering what a campaign's page shows. Only the list of extra answers grows with the campaign."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime
-from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -11,21 +10,17 @@ import numpy as np
 from sqlalchemy import String, cast, func
 from sqlmodel import Session, col, select
 
-from hit_templates.page import Page
 from orchestrator.campaign.buying.situation import Situation
-from orchestrator.campaign.setup.item_content import Part, parts_of
-from orchestrator.campaign.store.schema import Entry, Intent, Item, Outcome, State
+from orchestrator.campaign.store.schema import Entry, Intent, Outcome, State
 from orchestrator.campaign.views import wording as headlines
+from orchestrator.campaign.views.cards import doubtful_items, shown_item, votes_on
 from orchestrator.campaign.views.export import workers_table
 from orchestrator.campaign.views.projection import Outlook, outlook_of
 from orchestrator.campaign.views.status import Status, status_of
-from orchestrator.media.clean import UnusableMedia, clean_address
+from orchestrator.console.site import Link
 from orchestrator.money import Money
 from orchestrator.policy.states import SETTLED
-from orchestrator.reports.campaign import CampaignView, DoubtfulItem, Extras, Shown, Tile, WorkerRow
-
-Link = Callable[[Path], str | None]
-"""Gives the page's address for a local file, or None to leave it out."""
+from orchestrator.reports.campaign import CampaignView, DoubtfulItem, Extras, Tile, WorkerRow
 
 _DOUBTFUL_ITEMS = 12
 _COMMONEST = 8
@@ -38,7 +33,7 @@ def overview(situation: Situation, link: Link) -> CampaignView:
     settings, finished = situation.records.settings, State(status.state).finished
     with situation.records.database.read() as session:
         workers, extras = _workers(situation, session), _extras(situation, session)
-        doubtful, spending = list(_doubtful(situation, session, extras, link)), _spending(session)
+        doubtful, spending = list(_doubtful(situation, extras, link)), _spending(session)
     ours = {"This campaign" + ("" if finished else ", projected"): outlook.projected_cents or 0}
     return CampaignView(
         name=status.name,
@@ -137,50 +132,18 @@ def _extras(situation: Situation, session: Session) -> Extras:
     return Extras(list(numbers), orders, totals.most_common(_COMMONEST))
 
 
-def _doubtful(situation: Situation, session: Session, extras: Extras, link: Link) -> Iterator[DoubtfulItem]:
-    """Answered items that the method is not content with, and whose label the user has not given."""
-    records, settings = situation.records, situation.records.settings
-    doubted = np.any([decision.in_doubt for decision in situation.decisions], axis=0)
-    answered = records.evidence.received >= settings.policy.first_answers
-    split = np.any([beliefs.minority_share > 0 for beliefs in records.evidence.beliefs], axis=0)
-    given = records.known.is_own | (records.known.gold >= 0).all(axis=0)
-    items = np.flatnonzero(doubted & (answered | split) & ~given)
-    # Among those with their first answers first: a need also counts the answers that are missing.
-    items = items[np.lexsort((-situation.need[items], ~answered[items]))][:_DOUBTFUL_ITEMS].tolist()
-    rows = [session.get_one(Item, item) for item in items]
-    columns = dict.fromkeys(["item", *(column for row in rows for column in row.columns)])
-    page = Page(settings.task, columns, settings.path.parent) if rows else None
-    for row in rows:
-        assert page
-        parts = parts_of(page, {"item": row.name} | row.columns, settings.items.file.parent)
+def _doubtful(situation: Situation, extras: Extras, link: Link) -> Iterator[DoubtfulItem]:
+    records = situation.records
+    for item in doubtful_items(situation)[:_DOUBTFUL_ITEMS].tolist():
+        name = records.names[item]
         yield DoubtfulItem(
-            name=row.name,
-            state=_words(situation.item_states[row.id]),
-            shown=[_shown(part, link) for part in parts],
-            votes=_votes(situation, row.id),
-            answers=int(records.evidence.stored[row.id]),
-            reasons=[extras.reasons[reason] for name, _, reason in extras.orders if name == row.name],
+            name=name,
+            state=_words(situation.item_states[item]),
+            shown=shown_item(records, item, link),
+            votes=votes_on(records, item),
+            answers=int(records.evidence.stored[item]),
+            reasons=[extras.reasons[reason] for ordered, _, reason in extras.orders if ordered == name],
         )
-
-
-def _votes(situation: Situation, item: int) -> dict[str, dict[str, int]]:
-    records, found = situation.records, {}
-    for index, question in enumerate(records.settings.task.asked):
-        votes = zip(question.labels, records.evidence.votes(item, index), strict=True)
-        found[question.name] = {label: count for label, count in votes if count}
-    return found
-
-
-def _shown(part: Part, link: Link) -> Shown:
-    if part.kind == "text":
-        return Shown(part.kind, part.value)
-    if part.file and not part.file.is_file():
-        return Shown("absent", f"{part.value} is no longer there.")
-    try:
-        address = link(part.file) if part.file else clean_address(part.value)
-    except UnusableMedia as error:
-        return Shown("absent", f"{part.value[:80]} cannot be shown: {error.reason}.")
-    return Shown(part.kind, address) if address else Shown("absent", f"{part.value} is too large to include.")
 
 
 def _spending(session: Session) -> list[tuple[float, int]]:

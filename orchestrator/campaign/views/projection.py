@@ -48,7 +48,7 @@ def capacity(settings: Settings) -> int:
 
 def outlook_of(situation: Situation) -> Outlook:
     settings, evidence, campaign = situation.records.settings, situation.records.evidence, situation.campaign
-    imported, state = _imported(situation), State(campaign.state)
+    imported, state = _imported(situation), situation.state
     certain, likely = (0, 0) if state is State.STOPPING else _assignments_to_come(situation, imported)
     if state.finished and state is not State.OUT_OF_BUDGET:
         certain, likely = 0, 0
@@ -131,7 +131,7 @@ def _seconds_left(situation: Situation, cents_to_come: int, assignments_wanted: 
 def job_of(situation: Situation) -> Job:
     """The campaign's items and prices. Items that it does not buy for are left out."""
     settings, evidence = situation.records.settings, situation.records.evidence
-    to_be_bought = situation.buyable & (not State(situation.campaign.state).finished)
+    to_be_bought = situation.buyable & (not situation.state.finished)
     have = _imported(situation)[to_be_bought | (evidence.stored > 0)]
     return Job(
         items_having=np.bincount(have).tolist(),

@@ -58,7 +58,7 @@ def status_of(situation: Situation) -> Status:
     return Status(
         name=records.settings.name,
         endpoint=campaign.endpoint,
-        state=campaign.state,
+        state=situation.state,
         notice=campaign.notice,
         items=evidence.n_items,
         item_states=states,
@@ -86,6 +86,6 @@ def audit_truth(situation: Situation, question: int) -> Ints:
     """The audited gold, less any that is still waiting for its first answers, or was never to get them."""
     records = situation.records
     reached = records.evidence.received >= records.settings.policy.first_answers
-    state = State(situation.campaign.state)
+    state = situation.state
     ran_its_course = state.finished and state is not State.STOPPED
     return np.where(reached | (ran_its_course & ~records.known.is_own), records.known.audited[question], -1)

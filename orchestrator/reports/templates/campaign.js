@@ -35,9 +35,11 @@
 
   async function refresh() {
     if (!document.hidden) {
-      const html = await fetch(location.href).then((reply) => reply.ok && reply.text()).catch(() => false);
+      const html = await fetch("?refresh").then((reply) => reply.ok && reply.text()).catch(() => false);
       $("offline").hidden = Boolean(html);
-      if (html) update(new DOMParser().parseFromString(html, "text/html"));
+      const page = html && new DOMParser().parseFromString(html, "text/html");
+      if (page) update(page);
+      if (page && !page.getElementById("offline")) return; // the run's last page
     }
     setTimeout(refresh, REFRESH_MS);
   }

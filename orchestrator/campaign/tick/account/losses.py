@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
 from orchestrator.campaign.store.answers import storable
-from orchestrator.campaign.store.schema import Assignment, Entry, Hit, Intent, Stage, Worker
+from orchestrator.campaign.store.schema import ERASED, Assignment, Entry, Hit, Intent, Stage, Worker
 from orchestrator.campaign.tick.base import intents
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.mark import Mark
@@ -80,7 +80,11 @@ def _examine(context: Context, hit: Hit) -> Finding:
             listed = {each.id: each for each in context.marketplace.list_submissions(view.id)}
         for assignment, worker in stored:
             theirs = listed.get(assignment.remote_id) or _submission(context, assignment.remote_id)
-            if theirs is None or (theirs.worker, storable(theirs.answer)) != (worker, assignment.raw):
+            if (
+                not theirs
+                or theirs.worker != worker
+                or assignment.raw not in (ERASED, storable(theirs.answer))
+            ):
                 lost.append(assignment.id)
             elif (assignment.status, theirs.status) == ("Approved", "Submitted"):
                 unapproved.append(theirs.id)

@@ -24,9 +24,13 @@ def exclusion_id(context: Context) -> str:
     return created
 
 
-def sync_exclusions(situation: Situation, context: Context) -> None:
-    """Grant the qualification to new spammers, and take it from those whom later answers have cleared."""
-    excluded = situation.records.evidence.excluded
+def sync_exclusions(situation: Situation, context: Context, *, owners_only: bool = False) -> None:
+    """Grant the qualification to new spammers, and take it from those whom later answers have cleared.
+
+    With `owners_only`, only the owner's own rulings are carried out.
+    """
+    excluded, ruled = situation.records.evidence.excluded, situation.records.rulings.workers
+    workers = [worker for worker in situation.workers if not owners_only or worker.name in ruled]
 
     def flip(worker: Worker) -> None:
         if worker.excluded:
@@ -38,7 +42,7 @@ def sync_exclusions(situation: Situation, context: Context) -> None:
             session.get_one(Worker, worker.id).excluded = not worker.excluded
         log.event("worker_readmitted" if worker.excluded else "worker_excluded", worker=worker.name)
 
-    changed = (w for w in situation.workers if w.excluded != excluded[w.id] and not w.unreachable)
+    changed = (w for w in workers if w.excluded != excluded[w.id] and not w.unreachable)
     context.each("exclude or readmit a worker", changed, flip)
 
 

@@ -20,12 +20,20 @@ def tend(context: Context, survey: Survey) -> None:
         return
 
     def needs_care(hit: Hit) -> bool:
-        if hit.stage == Stage.CLOSING:
+        if hit.stage == Stage.CLOSING or _is_outdated(context, hit):
             return True
         return hit.id in survey.views and ((view := survey.views[hit.id]) is None or view.over)
 
+    with context.database.read() as session:
+        context.records.catch_up(session)
     hits = filter(needs_care, _posted(context))
     context.each("renew or close a HIT", hits, lambda hit: _tend(context, hit, stopping=False))
+
+
+def _is_outdated(context: Context, hit: Hit) -> bool:
+    """The owner has asked for it to be reposted, or for one of its items to be asked again."""
+    records = context.records
+    return records.rulings.outdates(hit, (records.names[item] for item in hit.items))
 
 
 def withdraw_all(context: Context) -> None:
@@ -50,6 +58,8 @@ def _tend(context: Context, hit: Hit, *, stopping: bool) -> None:
             hit = begin_closing(context, hit, Ending.REMOVED)
         elif stopping:
             hit = begin_closing(context, hit, Ending.STOPPED)
+        elif _is_outdated(context, hit):
+            hit = begin_closing(context, hit, Ending.REPLACED, idle_terms=0)
         elif view.over:
             hit = _renew(context, hit, view)
     if hit.stage == Stage.CLOSING:

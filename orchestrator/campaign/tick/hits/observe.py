@@ -53,9 +53,13 @@ def collect(context: Context, hit: Hit, view: HitView) -> Hit:
         due = intents.places_bought(books.session, hit, view) - hit.received
         if len(new) > due and view.assignments > hit.ordered:  # the budget holds nothing for those places
             log.warn("extended_by_someone_else", hit=hit.remote_id)
+        records = context.records
+        records.catch_up(books.session)
+        since = ((item, records.rulings.asked_again_since(hit, records.names[item])) for item in hit.slots)
+        outdated = {item: action.id for item, action in since if action}
         for submission in new[:due]:
             labels = _labels(context, hit, submission)
-            store_submission(books, hit, submission, labels, context.records.known)
+            store_submission(books, hit, submission, labels, records.known, outdated)
     return hit
 
 

@@ -1,0 +1,281 @@
+"""The owner's actions. Each is one transaction, which a running daemon takes up at its next tick."""
+
+import getpass
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, Self
+
+from sqlalchemy import func, update
+from sqlmodel import Session, col, select
+
+from orchestrator.campaign.buying.records import Records
+from orchestrator.campaign.review import set_aside
+from orchestrator.campaign.store.database import locked_campaign, open_hits
+from orchestrator.campaign.store.ledger import Ledger, available_cents
+from orchestrator.campaign.store.schema import (
+    Act,
+    Action,
+    Assignment,
+    Bonus,
+    Hit,
+    Outcome,
+    Standing,
+    Worker,
+)
+from orchestrator.campaign.tick.base.intents import new_token
+from orchestrator.clock import Clock
+from orchestrator.errors import InputError
+from orchestrator.money import parse_cents
+from orchestrator.policy.states import ItemState
+from orchestrator.task.labels import match_labels
+
+Labels = str | Mapping[str, str]
+"""A label or, with several questions, a label for each of them by name."""
+
+NOTE_LENGTH = 1000
+_ON_ITEMS = (Act.SETTLE, Act.GOLD, Act.AUDIT)
+_ON_WORKERS = (Act.EXCLUDE, Act.READMIT)
+_ON_PURCHASES = (*_ON_WORKERS, Act.REPOST, Act.ASK_AGAIN, Act.DROP)
+
+
+class Stale(InputError):
+    """Something else was done to the same item or worker after the page was drawn."""
+
+
+class Owner:
+    """Every action returns its row in the log. One that repeats an earlier action returns that one's."""
+
+    def __init__(self, records: Records, who: str | None = None, clock: Clock = time.time) -> None:
+        self.records, self.who, self._clock = records, who or getpass.getuser(), clock
+        self._seen: int | None = None
+
+    def having_seen(self, version: int) -> Self:
+        """The owner on a page that was drawn when the log's latest action was `version`."""
+        owner = copy(self)
+        owner._seen = version
+        return owner
+
+    def settle(self, item: str, labels: Labels) -> Action:
+        return self._label(Act.SETTLE, item, labels)
+
+    def label_gold(self, item: str, labels: Labels) -> Action:
+        return self._label(Act.GOLD, item, labels)
+
+    def label_audit(self, item: str, labels: Labels) -> Action:
+        return self._label(Act.AUDIT, item, labels)
+
+    def exclude(self, worker: str) -> Action:
+        return self._rule_on(Act.EXCLUDE, worker)
+
+    def readmit(self, worker: str) -> Action:
+        return self._rule_on(Act.READMIT, worker)
+
+    def bonus(self, worker: str, amount: object, note: str) -> Action:
+        """Hold the amount and its fee. The same amount and note for the same worker is paid only once."""
+        settings, note = self.records.settings, " ".join(note.split())
+        try:
+            cents = parse_cents(amount)
+        except ValueError as error:
+            raise InputError(f"amount: {error}") from None
+        if not cents:
+            raise InputError(f"amount: a bonus is at least {settings.money(1)}")
+        if not 0 < len(note) <= NOTE_LENGTH or not note.isprintable():
+            raise InputError(f"note: tell the worker why, in up to {NOTE_LENGTH:,} printable characters")
+        cost, details = settings.marketplace.fees.bonus_cents(cents), {"cents": cents, "note": note}
+        with self._books() as books:
+            session = books.session
+            alike = select(Action).join(Bonus).where(Action.subject == worker)
+            alike = alike.where(Bonus.amount_cents == cents, Bonus.note == note)
+            if earlier := session.exec(alike.where(Bonus.outcome != Outcome.DROPPED)).first():
+                return earlier
+            self._refuse_stale((Act.BONUS,), worker)
+            paid = select(Assignment.id).where(
+                Assignment.worker_id == self._worker(session, worker).id,
+                col(Assignment.status).in_(["Submitted", "Approved"]),
+            )
+            assignment = session.exec(paid.order_by(col(Assignment.id).desc())).first()
+            if assignment is None:
+                raise InputError(f"worker {worker!r} has no assignment here that a bonus could go with")
+            if cost > (left := available_cents(books.campaign)):
+                raise InputError(
+                    f"this bonus costs {settings.money(cost)} with its fee, and the budget has"
+                    f" {settings.money(left)} left. Raise budget in {settings.path}, or give less."
+                )
+            action = self._log(books, Act.BONUS, worker, details)
+            books.hold_bonus(
+                Bonus(
+                    id=action.id,
+                    assignment_id=assignment,
+                    amount_cents=cents,
+                    cost_cents=cost,
+                    note=note,
+                    token=new_token(),
+                )
+            )
+        return action
+
+    def repost(self) -> Action:
+        """Have the open HITs withdrawn, and their items posted again with the present instructions."""
+        with self._books() as books:
+            if earlier := self._repeated((Act.REPOST,), Act.REPOST, ""):
+                return earlier
+            if not (hits := open_hits(books.session)):
+                raise InputError("no HIT is open, so there is nothing to repost")
+            books.call_off()
+            books.session.execute(update(Hit).values(extends_item=None))
+            return self._log(books, Act.REPOST, "", {"hits": len(hits), "last_hit": _last_hit(books)})
+
+    def ask_again(self, items: Iterable[str]) -> Action:
+        """Set the items' answers aside, so that they are bought anew, from the same workers too."""
+        names = list(dict.fromkeys([items] if isinstance(items, str) else items))
+        if not names:
+            raise InputError("name at least one item to ask again")
+        numbers = [self._item(name) for name in names]
+        with self._books() as books:
+            if earlier := self._repeated((Act.ASK_AGAIN,), Act.ASK_AGAIN, "", items=names):
+                return earlier
+            is_own = self.records.known.is_own
+            if own := [name for name, item in zip(names, numbers, strict=True) if is_own[item]]:
+                raise InputError(f"item {own[0]!r} has your own label. Take that back to ask it again.")
+            books.call_off()
+            action = self._log(books, Act.ASK_AGAIN, "", {"items": names, "last_hit": _last_hit(books)})
+            set_aside.retire(books.session, action, numbers)
+        return action
+
+    def drop(self, assignments: Iterable[str]) -> Action:
+        """Erase these assignments' answers for good. What was paid for them stays in the books."""
+        keys = list(dict.fromkeys([assignments] if isinstance(assignments, str) else assignments))
+        if not keys:
+            raise InputError("name at least one assignment to drop")
+        with self._books() as books:
+            drops = self.records.rulings.standing(Act.DROP)
+            dropped = {key: action for action in drops for key in action.details["assignments"]}
+            if not (new := [key for key in keys if key not in dropped]):
+                return dropped[keys[0]]
+            set_aside.erase(books.session, new)
+            action = self._log(books, Act.DROP, "", {"assignments": new})
+        self.records.database.scrub()
+        return action
+
+    def undo(self, action_id: int) -> Action:
+        with self._books() as books:
+            if earlier := self.records.rulings.undone.get(action_id):
+                return earlier
+            known = 0 < action_id <= self.records.rulings.version
+            action = books.session.get(Action, action_id) if known else None
+            if action is None:
+                raise InputError(f"there is no action {action_id}")
+            if reason := self.why_final(books.session, action):
+                raise InputError(f"action {action_id} cannot be undone: {reason}")
+            if action.kind == Act.BONUS:
+                books.drop_bonus(books.session.get_one(Bonus, action.id), "undone")
+            elif action.kind == Act.ASK_AGAIN:
+                set_aside.restore(books.session, action)
+            return self._log(books, Act.UNDO, action.subject, {"action": action.id, "kind": action.kind})
+
+    def why_final(self, session: Session, action: Action) -> str:
+        """Why the action cannot be undone, or nothing if it can."""
+        if action.kind == Act.UNDO:
+            return "take the action again instead"
+        if action.kind == Act.DROP:
+            return "the answers are erased"
+        if action.kind == Act.BONUS and session.get_one(Bonus, action.id).outcome != Outcome.READY:
+            return "the bonus is no longer waiting to be sent"
+        if action.kind in (Act.REPOST, Act.ASK_AGAIN):
+            later = select(Hit.slots).where(Hit.id > action.details["last_hit"], Hit.ordered > 0)
+            items = {self.records.numbers.get(name) for name in action.details.get("items", ())}
+            if any(not items or items.intersection(slots) for slots in session.exec(later)):
+                return "new answers have been ordered"
+        return ""
+
+    def _label(self, kind: Act, item: str, labels: Labels) -> Action:
+        number, chosen = self._item(item), self._checked(labels)
+        with self._books() as books:
+            if earlier := self._repeated(_ON_ITEMS, kind, item, labels=chosen):
+                return earlier
+            known, filed = self.records.known, self.records.filed
+            if (known.gold if kind is Act.SETTLE else filed.gold)[:, number].min() >= 0:
+                raise InputError(f"item {item!r} has a gold label already. Change that one instead.")
+            if kind is Act.SETTLE and filed.is_own[number]:
+                raise InputError(f"item {item!r} has its label in the own_labels file. Change it there.")
+            if kind is Act.AUDIT and known.is_taught[number]:
+                raise InputError(f"item {item!r} was taught to the model, so it cannot be audited")
+            return self._log(books, kind, item, {"labels": chosen})
+
+    def _rule_on(self, kind: Act, worker: str) -> Action:
+        with self._books() as books:
+            self._worker(books.session, worker)
+            if earlier := self._repeated(_ON_WORKERS, kind, worker):
+                return earlier
+            if kind is Act.READMIT:
+                stranded = update(Standing).where(col(Standing.closed) == ItemState.NO_WORKERS_LEFT)
+                books.session.execute(stranded.values(closed=None))
+            return self._log(books, kind, worker, {})
+
+    def _repeated(self, family: tuple[Act, ...], kind: Act, subject: str, **details: object) -> Action | None:
+        """The action that this one only repeats. Reposting and asking again repeat only from a stale page."""
+        earlier = [action for action in self.records.rulings.standing(*family) if action.subject == subject]
+        if earlier and (subject or self._is_unseen(earlier[-1])):
+            last = earlier[-1]
+            if last.kind == kind and all(last.details[key] == value for key, value in details.items()):
+                return last
+        self._refuse_stale(family, subject)
+        return None
+
+    def _refuse_stale(self, family: tuple[Act, ...], subject: str) -> None:
+        for action in filter(self._is_unseen, self.records.rulings.log):
+            if action.subject == subject and action.details.get("kind", action.kind) in family:
+                raise Stale(
+                    f"{action.who} has acted on {repr(subject) if subject else 'this'} since this page was"
+                    " drawn, so nothing was changed. See the history, and try again if you still want to."
+                )
+
+    def _is_unseen(self, action: Action) -> bool:
+        return self._seen is not None and action.id > self._seen
+
+    def _checked(self, labels: Labels) -> dict[str, str]:
+        """The label for each question, as the task spells it."""
+        asked = self.records.settings.task.asked
+        given = {asked[0].name: labels} if isinstance(labels, str) else labels
+        if given.keys() != (names := dict.fromkeys(question.name for question in asked)).keys():
+            raise InputError(f"give a label for each of these questions: {', '.join(names)}")
+        chosen = {}
+        for question in asked:
+            text = given[question.name]
+            if (index := match_labels([text], question.labels).get(text)) is None:
+                raise InputError(f"{question.name}: expected one of {list(question.labels)}, not {text!r}")
+            chosen[question.name] = question.labels[index]
+        return chosen
+
+    def _item(self, name: str) -> int:
+        if name not in self.records.numbers:
+            raise InputError(f"this campaign has no item {name!r}")
+        return self.records.numbers[name]
+
+    @staticmethod
+    def _worker(session: Session, name: str) -> Worker:
+        worker = session.exec(select(Worker).where(Worker.name == name)).first() if "\0" not in name else None
+        if worker is None:
+            raise InputError(f"this campaign has no worker {name!r}")
+        return worker
+
+    @contextmanager
+    def _books(self) -> Iterator[Ledger]:
+        with locked_campaign(self.records.database) as (session, campaign):
+            self.records.catch_up(session)
+            yield Ledger(session, campaign, self._clock())
+
+    def _log(self, books: Ledger, kind: Act, subject: str, details: dict[str, Any]) -> Action:
+        books.campaign.reservations += 1  # what a tick under way has decided is out of date
+        if details.get("kind", kind) in _ON_PURCHASES:
+            books.campaign.progress = []  # a rule that had stopped buying must look again
+        action = Action(at=books.now, who=self.who, kind=kind, subject=subject, details=details)
+        books.session.add(action)
+        books.session.flush()
+        return action
+
+
+def _last_hit(books: Ledger) -> int:
+    return books.session.exec(select(func.coalesce(func.max(Hit.id), 0))).one()

@@ -1,0 +1,58 @@
+"""Items as the owner sees them: which are in doubt, what each shows, and how the crowd voted."""
+
+import numpy as np
+
+from hit_templates.page import Page
+from orchestrator.campaign.buying.records import Records
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.item_content import Part, parts_of
+from orchestrator.campaign.store.schema import Item
+from orchestrator.console.site import Link
+from orchestrator.inference.answers import Ints
+from orchestrator.media.clean import UnusableMedia, clean_address
+from orchestrator.reports.campaign import Shown
+
+
+def doubtful_items(situation: Situation) -> Ints:
+    """Answered items that the method is not content with and the user has not labelled, the worst first."""
+    records = situation.records
+    doubted = np.any([decision.in_doubt for decision in situation.decisions], axis=0)
+    answered = records.evidence.received >= records.settings.policy.first_answers
+    split = np.any([beliefs.minority_share > 0 for beliefs in records.evidence.beliefs], axis=0)
+    given = records.known.is_own | (records.known.gold >= 0).all(axis=0)
+    ended = np.zeros_like(given)
+    ended[list(situation.closed)] = True
+    items = np.flatnonzero(doubted & (answered | split | ended) & ~given)
+    # Among those with their first answers first: a need also counts the answers that are missing.
+    return items[np.lexsort((-situation.need[items], ~answered[items]))]
+
+
+def shown_item(records: Records, item: int, link: Link) -> list[Shown]:
+    """The item's text and media, as far as workers see them."""
+    settings = records.settings
+    with records.database.read() as session:
+        row = session.get_one(Item, item)
+    columns = {"item": row.name} | row.columns
+    page = Page(settings.task, columns, settings.path.parent)
+    return [_shown(part, link) for part in parts_of(page, columns, settings.items.file.parent)]
+
+
+def votes_on(records: Records, item: int) -> dict[str, dict[str, int]]:
+    """By question and label, the votes that count."""
+    found = {}
+    for index, question in enumerate(records.settings.task.asked):
+        votes = zip(question.labels, records.evidence.votes(item, index), strict=True)
+        found[question.name] = {label: count for label, count in votes if count}
+    return found
+
+
+def _shown(part: Part, link: Link) -> Shown:
+    if part.kind == "text":
+        return Shown(part.kind, part.value)
+    if part.file and not part.file.is_file():
+        return Shown("absent", f"{part.value} is no longer there.")
+    try:
+        address = link(part.file) if part.file else clean_address(part.value)
+    except UnusableMedia as error:
+        return Shown("absent", f"{part.value[:80]} cannot be shown: {error.reason}.")
+    return Shown(part.kind, address) if address else Shown("absent", f"{part.value} is too large to include.")
