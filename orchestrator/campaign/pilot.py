@@ -9,6 +9,7 @@ import numpy as np
 
 from orchestrator import log
 from orchestrator.campaign.buying.planning import Planner
+from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.daemon import Daemon, sole_daemon
 from orchestrator.campaign.setup.item_pages import Catalog
 from orchestrator.campaign.setup.settings import Settings, load_settings
@@ -21,12 +22,13 @@ from orchestrator.campaign.views.projection import job_of
 from orchestrator.errors import CrowdtallyError, InputError
 from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Answers, Ints
+from orchestrator.policy.calibration.grid import BASELINE_ANSWERS
 from orchestrator.policy.calibration.prices import Job, assignments_for, levels_between
+from orchestrator.policy.calibration.proposal import Bought
 
 SAMPLE_FILE = "gold-sample.csv"
 _SAMPLE_SHARE = 0.05
 _SAMPLE_FLOOR = 100
-_FIRST_DEPTH = 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Pilot:
     max_answers: int
     job: Job
     """The whole campaign, for which the settings are priced."""
+    bought: Bought
 
 
 def collect_pilot(
@@ -51,6 +54,9 @@ def collect_pilot(
 ) -> Pilot | None:
     """None if the campaign has no gold yet: a sample to label is then written to `out`."""
     settings = load_settings(path)
+    if settings.most_answers < BASELINE_ANSWERS:
+        key = "policy.max_answers" if settings.policy.max_answers < BASELINE_ANSWERS else "workers.crowd_size"
+        raise InputError(f"{path}: {key}: calibration needs {BASELINE_ANSWERS} or more")
     if settings.gold is None:
         _write_sample(settings, out / SAMPLE_FILE)
         return None
@@ -78,12 +84,13 @@ def plan_pilot(context: Context, target_accuracy: float | None, question: str | 
     available = available_cents(situation.campaign) - keep
 
     def cents_to(depth: int) -> int:
-        have = (records.evidence.stored + situation.pending)[is_gold & situation.buyable]
-        levels = levels_between(have, depth)
+        have = records.evidence.stored + situation.pending
+        can_have = np.minimum(depth, records.evidence.stored + situation.workers_left)
+        levels = levels_between(have, np.where(is_gold & situation.buyable, can_have, 0))
         return assignments_for(levels, settings.task.items_per_hit) * settings.assignment_cents
 
-    deepest, money = settings.policy.max_answers, settings.money
-    least = cents_to(min(_FIRST_DEPTH, deepest))
+    deepest, money = settings.most_answers, settings.money
+    least = cents_to(min(BASELINE_ANSWERS, deepest))
     if least > max(available, 0):
         raise InputError(
             f"{settings.path}: budget: too small by {money(least - available)} for the pilot's first round"
@@ -126,6 +133,20 @@ def pilot_result(context: Context) -> Pilot:
         gold=gold[gold >= 0],
         max_answers=min(context.campaign().pilot_depth, int(answers.per_item().max())),
         job=job_of(situation),
+        bought=_bought(situation),
+    )
+
+
+def _bought(situation: Situation) -> Bought:
+    known, stored, campaign = situation.records.known, situation.records.evidence.stored, situation.campaign
+    return Bought(
+        cents=campaign.spent_cents + campaign.held_cents,
+        answers=int(stored.sum()),
+        gold_items=int(known.is_gold.sum()),
+        taught_items=int(known.is_taught.sum()),
+        taught_answers=int(stored[known.is_taught].sum()),
+        others_having=tuple(np.bincount((stored + situation.pending)[situation.buyable & ~known.is_gold])),
+        budget_cents=campaign.budget_cents,
     )
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -16,7 +16,7 @@ from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
     from orchestrator.policy.calibration.choice import Calibration
-    from orchestrator.policy.calibration.prices import Job
+    from orchestrator.policy.calibration.proposal import Proposal
 
 commands = typer.Typer()
 
@@ -25,7 +25,7 @@ _USUAL_MAX_ANSWERS = 13
 
 
 @commands.command(
-    epilog="Example: crowdtally calibrate --answers answers.csv --gold gold.csv --out calibration"
+    epilog="Example: crowdtally calibrate birds.toml --target-accuracy 0.95 --apply --out calibration"
 )
 @with_reading
 def calibrate(
@@ -44,6 +44,11 @@ def calibrate(
         float | None,
         typer.Option(help="Such as 0.95: choose the cheapest setting that reaches it, not the best E."),
     ] = None,
+    method: Annotated[
+        list[offline.Method] | None,
+        typer.Option(case_sensitive=False, help="Search this method alone. It may be repeated."),
+    ] = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Write the choice into the campaign file.")] = False,
     max_answers: Annotated[
         int | None, typer.Option(min=_LEAST_MAX_ANSWERS, max=50, help="N_max for --answers. Default: 13.")
     ] = None,
@@ -60,23 +65,21 @@ def calibrate(
     as_json: JsonFlag = False,
 ) -> None:
     """Find the method and settings that give the most accuracy for the money."""
-    from orchestrator.offline.calibration import FILES, run_search, summary, write_calibration
+    from orchestrator.offline.calibration import FILES, apply_policy, run_search, summary, write_calibration
     from orchestrator.offline.files import prepare_folder
     from orchestrator.policy.calibration.prices import Job
+    from orchestrator.policy.calibration.proposal import propose
 
     if target_accuracy is not None and not 0 < target_accuracy <= 1:
         raise InputError(f"--target-accuracy: give a share such as 0.95, not {target_accuracy:g}")
     if answer_cents is not None and not 0 < answer_cents < 1e6:
         raise InputError(f"--answer-cents: give a price such as 1.2, not {answer_cents:g}")
+    if apply and not campaign:
+        raise InputError("--apply: name the campaign to write to, in place of --answers and --gold")
     for_files = (answers, gold, max_answers, reading != Reading(question=reading.question))
     if campaign and not any(for_files):
         from orchestrator.campaign.pilot import SAMPLE_FILE, collect_pilot
-        from orchestrator.campaign.setup.settings import load_settings
 
-        if load_settings(campaign).policy.max_answers < _LEAST_MAX_ANSWERS:
-            raise InputError(
-                f"{campaign}: policy.max_answers: calibration needs {_LEAST_MAX_ANSWERS} or more"
-            )
         prepare_folder(out, FILES, [campaign])
         log_to_stderr()
         pilot = collect_pilot(
@@ -92,32 +95,50 @@ def calibrate(
                 print_json({"sample": str(out / SAMPLE_FILE)})
             return
         recorded, truth, depth, job = pilot.answers, pilot.gold, pilot.max_answers, pilot.job
+        bought = pilot.bought
     elif answers and gold and not campaign:
         table = reading.answers(answers)
         truth = reading.gold(gold, table)
         prepare_folder(out, FILES, [answers, gold])
         recorded, depth = table.answers, max_answers or _USUAL_MAX_ANSWERS
-        job = Job([len(table.items)])
+        job, bought = Job([len(table.items)]), None
     else:
         raise InputError("give either a campaign, or --answers and --gold with their options")
-    if items:
-        job = replace(job, items_having=[items])
-    if answer_cents:
-        job = Job(job.items_having, answer_cents, currency=job.currency)
     with _progress_bar() as advance:
         found = run_search(
             recorded,
             truth,
             depth,
             target_accuracy=target_accuracy,
+            methods=[each.value for each in method or offline.Method],
             shuffles=shuffles,
             seed=seed,
             on_progress=advance,
         )
-    write_calibration(found, job, out)
+    proposal = propose(found, job, bought, items=items, answer_cents=answer_cents)
+    usage = _usage(campaign, out, applied=apply)
+    write_calibration(found, proposal, out, usage)
+    if campaign and apply:
+        apply_policy(campaign, proposal.policy)
     if as_json:
-        print_json(summary(found, job))
-    _report(found, job, out, to_stderr=as_json)
+        print_json(summary(found, proposal) | {"applied": apply})
+    _report(found, proposal, out, usage, to_stderr=as_json)
+
+
+def _usage(campaign: Path | None, out: Path, *, applied: bool) -> list[str]:
+    """How to use the choice: a sentence, and the commands."""
+    if campaign is None:
+        policy = out / "policy.toml"
+        return [
+            f"To use the choice in a campaign, replace its [policy] table with the one in {policy}."
+            " To try it on recorded answers:",
+            f"crowdtally replay ANSWERS --policy {quote(str(policy))} --out results",
+        ]
+    run = f"crowdtally run {quote(str(campaign))}"
+    if applied:
+        return [f"The choice is now the [policy] of {campaign}. Start the campaign with:", run]
+    again = "Run this calibration again with --apply, which writes the choice into the campaign"
+    return [f"{again} and reuses the pilot's answers. Then start the campaign with:", run]
 
 
 @contextmanager
@@ -130,10 +151,12 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
         yield lambda done, total: progress.update(bar, completed=done, total=total)
 
 
-def _report(found: "Calibration", job: "Job", out: Path, *, to_stderr: bool) -> None:
+def _report(
+    found: "Calibration", proposal: "Proposal", out: Path, usage: list[str], *, to_stderr: bool
+) -> None:
     from rich.table import Column, Table
 
-    from orchestrator.reports.calibration import HEADER, cells, findings
+    from orchestrator.reports.calibration import HEADER, cells, findings, warnings
 
     columns = (
         Column(name, justify="right" if index else "left", no_wrap=True) for index, name in enumerate(HEADER)
@@ -144,11 +167,9 @@ def _report(found: "Calibration", job: "Job", out: Path, *, to_stderr: bool) -> 
     screen = console(stderr=to_stderr)
     screen.print(table)
     screen.print("In every row, a tie earns what a coin toss would: half an item between two labels.\n")
-    for name, text in findings(found, job).items():
+    for name, text in findings(found, proposal).items():
         screen.print(f"{name}: {text}")
-    for warning in found.warnings():
+    for warning in warnings(found, proposal):
         screen.print(warning, style="yellow")
     screen.print(f"Wrote policy.toml, grid.csv and report.html in {out}.")
-    screen.print(
-        f'To use it, replace the campaign\'s [policy] table with policy = "{out / "policy.toml"}" at the top.'
-    )
+    screen.print("\n  ".join(usage))

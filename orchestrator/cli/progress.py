@@ -137,6 +137,7 @@ def _table(status: Status, outlook_rows: dict[str, str]) -> Table:
             "Audit" if name == "label" else f"Audit of {name}": str(found)
             for name, found in status.audit.items()
         },
+        **{headlines.titled("Target", name): verdict for name, verdict in status.against_target.items()},
         "Notice": "" if status.notice in status.advice else status.notice,
         "In doubt": "\n".join([f"{status.in_doubt:,} of the items:", *status.advice]) * bool(status.in_doubt),
     }

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 from multiprocessing import get_context
@@ -16,8 +16,10 @@ from orchestrator.files.write import replacing, write_table
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.policy.calibration.choice import Calibration, Row, calibrate
 from orchestrator.policy.calibration.grid import BASELINE_ANSWERS, Outcomes, Trial, is_fixed, search
-from orchestrator.policy.calibration.prices import Job
-from orchestrator.reports.calibration import calibration_report
+from orchestrator.policy.calibration.proposal import Proposal
+from orchestrator.policy.settings import Policy
+from orchestrator.reports.calibration import calibration_report, warnings
+from orchestrator.settings_edit import edit_table
 
 FILES = ("policy.toml", "grid.csv", "report.html")
 _LEAST_GOLD = 2
@@ -40,6 +42,7 @@ def run_search(
     max_answers: int,
     *,
     target_accuracy: float | None,
+    methods: Collection[str],
     shuffles: int,
     seed: int,
     on_progress: Callable[[int, int], None],
@@ -62,7 +65,7 @@ def run_search(
                 on_progress(done, len(trials))
                 yield outcomes
 
-    grid = search(answers, gold, depth, shuffles=shuffles, seed=seed, mapper=on_all_cores)
+    grid = search(answers, gold, depth, shuffles=shuffles, seed=seed, methods=methods, mapper=on_all_cores)
     return calibrate(grid, target_accuracy, seed)
 
 
@@ -70,32 +73,39 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def write_calibration(found: Calibration, job: Job, out: Path) -> None:
+def write_calibration(found: Calibration, proposal: Proposal, out: Path, usage: Sequence[str]) -> None:
     policy_file, grid_file, report_file = (out / name for name in FILES)
     with replacing(policy_file) as file:
         file.write(f"# Chosen by `crowdtally calibrate`. Held-out accuracy: {found.held_out}.\n".encode())
-        tomli_w.dump({"policy": found.choice.policy.in_use()}, file)
+        tomli_w.dump({"policy": proposal.policy.in_use()}, file)
     records = [_record(row) | {"chosen": row is found.choice} for row in found.rows]
     write_table(grid_file, {key: [record[key] for record in records] for key in records[0]})
     with replacing(report_file) as file:
-        file.write(calibration_report(found, job).encode())
+        file.write(calibration_report(found, proposal, usage).encode())
 
 
-def summary(found: Calibration, job: Job) -> dict[str, object]:
+def apply_policy(campaign: Path, policy: Policy) -> None:
+    """Write it into the campaign's [policy] table. Keys that its method ignores stay as they are."""
+    unset = {key: None for key, value in policy if value is None}
+    edit_table(campaign, "policy", policy.in_use() | unset)
+
+
+def summary(found: Calibration, proposal: Proposal) -> dict[str, object]:
     """What `--json` prints."""
     return {
-        "policy": found.choice.policy.in_use(),
+        "policy": proposal.policy.in_use(),
         "choice": _record(found.choice),
         "held_out": asdict(found.held_out),
         "baseline": _record(found.baseline),
         "max_answers": found.deepest.policy.max_answers,
         "projected": {
-            "items": job.items,
-            "answers": round(found.choice.answers_per_item * job.items),
-            "cents": job.campaign_cents(found.choice.answers_per_item),
+            "items": proposal.job.items,
+            "answers": proposal.answers,
+            "cents": proposal.cents,
+            "pilot_cents": proposal.bought.cents,
         },
         "table": [_record(row) for row in found.table],
-        "warnings": found.warnings(),
+        "warnings": warnings(found, proposal),
     }
 
 

@@ -39,6 +39,24 @@ class Audit:
         )
 
 
+def against_target(found: Audit | None, target: float) -> str:
+    """Whether the audit bears out the accuracy that a campaign was calibrated to, in words."""
+    goal = f"the target of {target:.1%}"
+    if found is None:
+        return f"No gold was audited, so nothing shows whether {goal} was met."
+    if found.low >= target:
+        return f"The audit bears out {goal}: its whole interval is at or above it."
+    if found.high < target:
+        verdict = f"The audit shows that {goal} was missed."
+    elif found.accuracy >= target:
+        verdict = f"The audit reaches {goal}, but {found.items:,} items are too few to be sure of it."
+    else:
+        verdict = (
+            f"The audit falls short of {goal}, but {found.items:,} items are too few to be sure of a miss."
+        )
+    return f"{verdict} To guarantee the target, run `crowdtally certify`."
+
+
 def split_gold(
     items: Sequence[str], gold: Ints, seed: object = 0, share: float = AUDIT_SHARE
 ) -> tuple[Ints, Ints]:

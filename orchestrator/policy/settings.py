@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from pydantic import ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from orchestrator.errors import InputError, describe_invalid
 from orchestrator.inference.answers import Answers, Flags, Ints
@@ -16,6 +16,8 @@ class Policy(Limits):
     """How labels are inferred, and when an item gets another answer."""
 
     method: str = "filtered-vote"
+    target_accuracy: float | None = Field(default=None, gt=0, le=1)
+    """What calibration chose these settings for. It changes no purchase: the audit is compared with it."""
 
     @field_validator("method")
     @classmethod

@@ -208,7 +208,8 @@ def test_the_report_needs_nothing_but_itself(calibrated, browser):
     page.on("request", lambda request: requests.append(request.url))
     page.goto((calibrated[0] / "report.html").as_uri())
     assert (page.locator("svg").count(), page.locator("tr.chosen").count(), len(requests)) == (2, 1, 1)
-    assert "Held-out accuracy" in page.inner_text("main")
+    assert all(words in page.inner_text("main") for words in ("What it does", "Why", "How to use it"))
+    assert not page.locator("tr.chosen").is_visible()
     page.close()
 
 
@@ -217,6 +218,7 @@ def test_the_report_needs_nothing_but_itself(calibrated, browser):
     [
         ([], "either a campaign"),
         (["c.toml", "--gold", "gold.csv"], "either a campaign"),
+        (["--answers", "answers.csv", "--gold", "gold.csv", "--apply"], "name the campaign"),
         (["c.toml", "--target-accuracy", 95], "such as 0.95"),
         (["--answers", "answers.csv", "--gold", "gold.csv"], "with 3 answers, and the most is 1"),
     ],

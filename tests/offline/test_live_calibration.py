@@ -5,7 +5,10 @@ import tomllib
 
 import pytest
 
+from orchestrator.campaign.pilot import collect_pilot, plan_pilot
+from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.campaign.views.read_only import open_records
+from orchestrator.errors import InputError
 from tests.campaign.test_commands import process, wait_until
 from tests.campaign.test_gold import truth, with_gold
 from tests.campaign.world import World, crowd
@@ -21,15 +24,23 @@ def world(tmp_path):
 def test_a_pilot_gives_a_policy_that_the_campaign_can_use(world):
     with_gold(world, 20, per_hit=0)
     out = world.folder / "calibration"
-    with process(world, "calibrate", world.path, "--target-accuracy", 0.9, "--out", out, "--yes") as command:
+    world.path.write_text(written := f"# My notes\n{world.path.read_text()}")
+    options = ["--out", out, "--yes", "--method", "filtered-vote", "--apply"]
+    with process(world, "calibrate", world.path, "--target-accuracy", 0.9, *options) as command:
         wait_until(world.hits)
         with open_records(world.settings) as records:
             world.uid = records.uid  # the scripted workers tell the items apart by it
         wait_until(lambda: command.poll() is not None, lambda: world.work(crowd(5), truth))
     assert command.returncode == 0, command.output()
     assert world.charged_cents() == 2 * 3 * 6
-    assert "For 40 items: 80 answers (2 per item), about $0.48" in command.output()
+    assert (
+        "For 40 items: 100 answers (2.5 per item), about $0.60, including the $0.36 spent" in command.output()
+    )
+    assert world.path.read_text().startswith(written.partition("[policy]")[0])
+    applied = load_settings(world.path).policy
+    assert (applied.method, applied.n, applied.target_accuracy) == ("filtered-vote", 2, 0.9)
     world.configure(policy="calibration/policy.toml")
+    assert world.settings.policy == applied
     assert world.settings.policy.in_use() == tomllib.loads((out / "policy.toml").read_text())["policy"]
 
 
@@ -39,8 +50,25 @@ def test_with_no_gold_it_writes_a_sample_and_spends_nothing(world, crowdtally):
     assert not world.hits()
 
 
-def test_a_pilot_too_shallow_to_search_is_refused_before_spending(world, crowdtally):
-    with_gold(world, 20, per_hit=0).configure(policy={"n": 2, "max_answers": 2})
-    result = crowdtally("calibrate", world.path, "--out", world.folder, "--yes", env=world.env)
-    assert (result.returncode, world.hits()) == (2, [])
-    assert "max_answers" in result.stderr
+@pytest.mark.parametrize(
+    ("settings", "key"),
+    [({"policy": {"n": 2, "max_answers": 2}}, "max_answers"), ({"workers": {"crowd_size": 2}}, "crowd_size")],
+)
+def test_a_pilot_too_shallow_to_search_is_refused_before_spending(world, settings, key):
+    with_gold(world, 20, per_hit=0).configure(**settings)
+    with pytest.raises(InputError, match=f"{key}: calibration needs 3"):
+        collect_pilot(world.path, world.folder, target_accuracy=None, confirm=pytest.fail)
+
+
+def test_the_pilots_quote_stops_at_the_size_of_the_team(world):
+    with_gold(world, 20, per_hit=0).configure(workers={"crowd_size": 4})
+    assert "about $0.48 at 4 answers each" in plan_pilot(world.start().context, None)
+    assert world.finish(lambda: world.work(crowd(4), truth)) == "calibrated"
+    assert world.charged_cents() == 48
+
+
+def test_a_campaign_says_at_its_end_whether_the_audit_bears_out_its_target(world):
+    with_gold(world, 40, audit_share=1).configure(policy={"target_accuracy": 0.9})
+    assert not world.start().status().against_target
+    world.finish(lambda: world.work(crowd(3), truth))
+    assert "bears out the target of 90.0%" in world.status().against_target["label"]

@@ -1,9 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from orchestrator.inference.vote import chance_right
+from orchestrator.policy.audit import Audit, against_target
 from orchestrator.policy.calibration.choice import calibrate
 from orchestrator.policy.calibration.grid import Grid, fixed, search
+from orchestrator.policy.calibration.prices import Job
+from orchestrator.policy.calibration.proposal import Bought, propose
 from orchestrator.policy.replay import replay
 from orchestrator.policy.settings import Policy
 from tests.inference.crowds import simulated, written
@@ -67,6 +72,49 @@ def test_each_cell_of_the_grid_is_what_a_replay_of_that_setting_gives():
         end = replay(policy, grid.orders[0])
         expected = chance_right(end.beliefs.probabilities, truth).sum(), len(end.answers)
         assert (right.sum(), bought.sum()) == pytest.approx(expected)
+
+
+def test_a_search_of_one_method_chooses_it_even_where_a_fixed_vote_is_cheaper():
+    answers, truth = simulated([0.95] * 5, [0.5, 0.5], items=40, depth=4)
+    found = calibrate(search(answers, truth, 4, shuffles=1, seed=0, methods=["dawid-skene"]), 0.5)
+    assert {row.policy for row in found.rows if row.policy.method != "dawid-skene"} == {fixed(3), fixed(4)}
+    assert (
+        calibrate(replace(grid_of(FIXED | {Policy(): (90, 900)}), methods=["filtered-vote"])).choice.policy
+        == Policy()
+    )
+
+
+def chosen(policy, depths):
+    found = calibrate(replace(grid_of(FIXED | {policy: (99, 200)}), methods=[policy.method]))
+    return replace(found, depths=np.array([depths]), rounds=1)
+
+
+PILOT = Bought(7_000, 700, 100, taught_items=50, taught_answers=350, others_having=(200,), budget_cents=9_000)
+
+
+def test_the_projection_adds_the_other_items_to_the_pilot():
+    proposal = propose(chosen(Policy(n=2), [2, 2, 2, 4]), Job([300], 100, items_per_hit=10), PILOT)
+    assert (proposal.answers, proposal.cents, proposal.shortfall_cents) == (1_200, 12_000, 3_000)
+
+
+def test_the_pilots_answers_do_not_come_out_of_the_other_items_allowance():
+    found = chosen(Policy(method="bayes", answers_per_item=2.0), [1, 3])
+    allowance = propose(found, Job([300], 100, items_per_hit=10), PILOT).policy.answers_per_item
+    assert allowance * 300 == pytest.approx(350 + 2 * 250, abs=3)
+
+
+@pytest.mark.parametrize(
+    ("found", "words"),
+    [
+        (None, "No gold was audited"),
+        (Audit.of(0.99, 500), "bears out"),
+        (Audit.of(0.96, 50), "too few to be sure of it"),
+        (Audit.of(0.92, 50), "too few to be sure of a miss"),
+        (Audit.of(0.7, 50), "was missed"),
+    ],
+)
+def test_the_audit_is_compared_with_the_target_by_its_interval(found, words):
+    assert words in against_target(found, 0.95)
 
 
 def test_a_vote_on_an_even_number_earns_half_of_its_ties():

@@ -177,6 +177,11 @@ class Settings(Section):
         return self.marketplace.fees.money(cents)
 
     @property
+    def most_answers(self) -> int:
+        """For one item. Nobody answers an item twice, so a small crowd lowers the policy's limit."""
+        return min(self.policy.max_answers, self.workers.crowd_size or self.policy.max_answers)
+
+    @property
     def gold_per_hit(self) -> int:
         if self.gold is None:
             return 0

@@ -80,11 +80,12 @@ def _progress_tiles(status: Status, outlook: Outlook, money: Money) -> list[Tile
 def _quality_tiles(status: Status, outlook: Outlook) -> Iterator[Tile]:
     for question, alpha in outlook.agreement.items():
         title = headlines.titled("Audited accuracy", question)
+        verdict = f". {status.against_target[question]}" if status.against_target else ""
         if found := status.audit.get(question):
             interval = f"95% interval {found.low:.1%} to {found.high:.1%}, on {found.items:,} gold items"
-            yield Tile(title, f"{found.accuracy:.1%}", interval)
+            yield Tile(title, f"{found.accuracy:.1%}", interval + verdict)
         else:
-            yield Tile(title, "unknown", "only answered gold items can measure it")
+            yield Tile(title, "unknown", f"only answered gold items can measure it{verdict}")
         figure = "unknown" if alpha is None else f"{alpha:.2f}"
         yield Tile(
             headlines.titled("Agreement", question), figure, "Krippendorff’s alpha: 0 is chance, 1 is full"

@@ -77,17 +77,13 @@ def _imported(situation: Situation) -> Ints:
     return np.bincount(np.array(items, dtype=np.int64), minlength=n_items)[:n_items]
 
 
-def _deepest(settings: Settings) -> int:
-    return min(settings.policy.max_answers, settings.workers.crowd_size or settings.policy.max_answers)
-
-
 def _assignments_to_come(situation: Situation, imported: Ints) -> tuple[int, int | None]:
     """Those that are certain, and those that are likely.
 
     Items whose verdict is still out are taken to go on from each depth as often as the others have.
     """
     settings, evidence = situation.records.settings, situation.records.evidence
-    first, deepest = min(settings.policy.first_answers, _deepest(settings)), _deepest(settings)
+    first, deepest = min(settings.policy.first_answers, settings.most_answers), settings.most_answers
     have = evidence.stored + situation.pending
     judged = (situation.pending == 0) & (have >= first)
     doubted = np.any([decision.in_doubt for decision in situation.decisions], axis=0) & (have < deepest)
@@ -144,6 +140,6 @@ def job_of(situation: Situation) -> Job:
 
 def _baselines(situation: Situation, cost_cents: int) -> list[Baseline]:
     """The most that any item may get, and the usual three."""
-    job, deepest = job_of(situation), _deepest(situation.records.settings)
+    job, deepest = job_of(situation), situation.records.settings.most_answers
     prices = {depth: job.fixed_cents(depth) or 0 for depth in (deepest, min(3, deepest))}
     return [Baseline(f"a fixed {n} per item", cents, cents - cost_cents) for n, cents in prices.items()]

@@ -10,7 +10,7 @@ from sqlmodel import select
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.schema import Assignment, State
 from orchestrator.inference.answers import Ints
-from orchestrator.policy.audit import Audit, audit
+from orchestrator.policy.audit import Audit, against_target, audit
 from orchestrator.policy.states import advice, in_doubt
 
 
@@ -40,6 +40,8 @@ class Status:
     currency: str
     audit: dict[str, Audit]
     """By question. Empty without audited gold: nothing else supports an accuracy figure."""
+    against_target: dict[str, str]
+    """By question, once a campaign that was calibrated to a target has ended: what the audit says of it."""
     exclusion_qualification: str | None
     last_tick_at: float | None
 
@@ -55,6 +57,7 @@ def status_of(situation: Situation) -> Status:
         for index, question in enumerate(records.settings.task.asked)
     }
     states = dict(Counter(situation.item_states).most_common())
+    target = records.settings.policy.target_accuracy if State(campaign.state).finished else None
     return Status(
         name=records.settings.name,
         endpoint=campaign.endpoint,
@@ -77,6 +80,7 @@ def status_of(situation: Situation) -> Status:
         budget_cents=campaign.budget_cents,
         currency=records.settings.marketplace.fees.currency,
         audit={name: found for name, found in audits.items() if found},
+        against_target={name: against_target(found, target) for name, found in audits.items() if target},
         exclusion_qualification=campaign.exclusion_id,
         last_tick_at=campaign.ticked_at,
     )

@@ -1,14 +1,18 @@
 """Choosing a setting from the grid, and finding out how far that choice can be trusted."""
 
+from collections import deque
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
 
 import numpy as np
 
-from orchestrator.inference.answers import Floats, Ints
+from orchestrator.inference.answers import Answers, Flags, Floats, Ints
 from orchestrator.policy.audit import Audit
 from orchestrator.policy.calibration.grid import BASELINE_ANSWERS, Grid, fixed, is_fixed
 from orchestrator.policy.methods import METHODS
-from orchestrator.policy.replay import replay
+from orchestrator.policy.replay import rounds
 from orchestrator.policy.settings import Policy
 
 _RESAMPLES = 500
@@ -47,12 +51,19 @@ class Calibration:
     """The accuracy of choosing in this way, on items that had no part in the choice."""
     target_accuracy: float | None
     shuffles: int
+    methods: Collection[str]
     depths: Ints
-    """Per item: the answers that the choice bought on the first shuffle."""
+    """Shuffles x items: the answers that the choice bought."""
+    rounds: float
+    """In how many rounds it bought them."""
+
+    @property
+    def candidates(self) -> list[Row]:
+        return [row for row in self.rows if row.policy.method in self.methods]
 
     def warnings(self) -> list[str]:
         target, items = self.target_accuracy, self.held_out.items
-        best = max(row.accuracy for row in self.rows)
+        best = max(row.accuracy for row in self.candidates)
         errors = (1 - self.baseline.accuracy) * items
         found = []
         if self.baseline.improvement is None:
@@ -90,8 +101,11 @@ def calibrate(grid: Grid, target_accuracy: float | None = None, seed: int = 0) -
             grid.settings, accuracy.tolist(), per_item.tolist(), removed, strict=True
         )
     ]
-    ranked = [rows[index] for index in _ranking(accuracy, per_item, baseline, target_accuracy)]
-    held_out = _held_out(grid, baseline, target_accuracy, seed)
+    barred = np.array([policy.method not in grid.methods for policy in grid.settings])
+    ranking = partial(_ranking, barred=barred, baseline=baseline, target=target_accuracy)
+    ranked = [rows[index] for index in ranking(accuracy, per_item)]
+    held_out = _held_out(grid, ranking, seed)
+    depths, counts = zip(*(_purchases(ranked[0].policy, order) for order in grid.orders), strict=True)
     return Calibration(
         rows=rows,
         table=_table(ranked),
@@ -101,8 +115,16 @@ def calibrate(grid: Grid, target_accuracy: float | None = None, seed: int = 0) -
         held_out=held_out,
         target_accuracy=target_accuracy,
         shuffles=len(grid.orders),
-        depths=replay(ranked[0].policy, grid.orders[0]).supply.received,
+        methods=grid.methods,
+        depths=np.array(depths),
+        rounds=fmean(counts),
     )
+
+
+def _purchases(policy: Policy, recorded: Answers) -> tuple[Ints, int]:
+    """The answers that each item gets, and the number of rounds that buy some."""
+    ((count, last),) = deque(enumerate(rounds(policy, recorded)), maxlen=1)
+    return last.supply.received, count
 
 
 def _figures(grid: Grid, weights: Ints) -> tuple[Floats, Floats]:
@@ -111,7 +133,9 @@ def _figures(grid: Grid, weights: Ints) -> tuple[Floats, Floats]:
     return (grid.right @ weights / items).round(_DIGITS), (grid.answers @ weights / items).round(_DIGITS)
 
 
-def _ranking(accuracy: Floats, per_item: Floats, baseline: int, target: float | None) -> Ints:
+def _ranking(
+    accuracy: Floats, per_item: Floats, *, barred: Flags, baseline: int, target: float | None
+) -> Ints:
     """The settings, best first. Among equals the cheaper wins, and then the more accurate."""
     if target is not None:
         merit = np.minimum(accuracy, target)
@@ -119,16 +143,16 @@ def _ranking(accuracy: Floats, per_item: Floats, baseline: int, target: float | 
         merit = accuracy
     else:
         merit = improvement(accuracy, accuracy[baseline]) / per_item
-    return np.lexsort((-accuracy, per_item, -merit))
+    return np.lexsort((-accuracy, per_item, -merit, barred))
 
 
-def _held_out(grid: Grid, baseline: int, target: float | None, seed: int) -> Audit:
+def _held_out(grid: Grid, ranking: Callable[[Floats, Floats], Ints], seed: int) -> Audit:
     """Choose on a bootstrap sample of the items, score on those left out of it, and take the mean."""
     random, blocks = np.random.default_rng(seed), len(grid.items)
     right = items = 0.0
     for _ in range(_RESAMPLES):
         drawn = np.bincount(random.integers(blocks, size=blocks), minlength=blocks)
-        chosen = _ranking(*_figures(grid, drawn), baseline, target)[0]
+        chosen = ranking(*_figures(grid, drawn))[0]
         right += grid.right[chosen, drawn == 0].sum()
         items += grid.items[drawn == 0].sum()
     return Audit.of(min(float(right / items), 1), int(grid.items.sum()))

@@ -1,7 +1,7 @@
 """The search of Algorithm 1: every setting, replayed on shuffles of the gold items' answers."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, product
@@ -12,6 +12,7 @@ from orchestrator.inference.answers import Answers, Floats, Ints
 from orchestrator.inference.vote import chance_right
 from orchestrator.policy.calibration.sharing import SharedFits
 from orchestrator.policy.decide import Progress, decide
+from orchestrator.policy.methods import METHODS
 from orchestrator.policy.replay import Round, first_answers, rounds, shuffled
 from orchestrator.policy.settings import Policy
 
@@ -37,6 +38,8 @@ class Grid:
     max_answers: int
     orders: list[Answers]
     """The shuffles, each cut to `max_answers` per item."""
+    methods: Collection[str] = tuple(METHODS)
+    """Those that may be chosen. The fixed votes are there in any case, to compare with."""
 
 
 Trial = tuple[Answers, list[Policy]]
@@ -54,7 +57,14 @@ def is_fixed(policy: Policy) -> bool:
 
 
 def search(
-    answers: Answers, gold: Ints, max_answers: int, *, shuffles: int, seed: int, mapper: Mapper = map
+    answers: Answers,
+    gold: Ints,
+    max_answers: int,
+    *,
+    shuffles: int,
+    seed: int,
+    methods: Collection[str] = tuple(METHODS),
+    mapper: Mapper = map,
 ) -> Grid:
     """`answers` holds the gold items alone. `mapper` may spread the work over processes.
 
@@ -62,13 +72,14 @@ def search(
     """
     block = np.random.default_rng(seed).permutation(answers.n_items) % _BLOCKS
     orders = [first_answers(shuffled(answers, seed + index), max_answers) for index in range(shuffles)]
-    alike = [list(group) for _, group in groupby(_settings(max_answers), lambda each: each.first_answers)]
+    settings = [each for each in _settings(max_answers) if each.method in methods or is_fixed(each)]
+    alike = [list(group) for _, group in groupby(settings, lambda each: each.first_answers)]
     outcomes: Outcomes = {}
     for found in mapper(partial(_try, gold, block), list(product(orders, alike))):
         for setting, sums in found.items():
             outcomes[setting] = outcomes.get(setting, 0) + sums / shuffles
     right, bought = np.stack(list(outcomes.values()), axis=1)
-    return Grid(list(outcomes), right, bought, np.bincount(block), max_answers, orders)
+    return Grid(list(outcomes), right, bought, np.bincount(block), max_answers, orders, methods)
 
 
 def _settings(max_answers: int) -> list[Policy]:

@@ -39,14 +39,20 @@ class Job:
 
     def fixed_cents(self, answers: int) -> int | None:
         """The baseline: so many answers for every item, in HITs that keep no slot for gold."""
-        return self._cents(answers, self.items_per_hit)
+        return self._cents(assignments_for(self.levels([1.0] * answers), self.items_per_hit))
 
-    def campaign_cents(self, answers_per_item: float) -> int | None:
-        """A campaign that ends at this mean, in HITs that keep their slots for gold."""
-        return self._cents(answers_per_item, self.items_per_hit - self.gold_per_hit)
+    def levels(self, shares: Sequence[float]) -> Floats:
+        """What there is to buy, if `shares[k]` of the items should have a (k+1)th answer."""
+        return np.array([sum(self.items_having[: k + 1]) * share for k, share in enumerate(shares)])
 
-    def _cents(self, depth: float, per_hit: int) -> int | None:
-        if self.assignment_cents is None:
-            return None
-        levels = [sum(self.items_having[: k + 1]) * min(depth - k, 1) for k in range(ceil(depth))]
-        return round(assignments_for(np.array(levels), per_hit) * self.assignment_cents)
+    def campaign_assignments(self, levels: Floats, rounds: float) -> float:
+        """In HITs that keep their slots for gold. Each round's last HIT is half empty, on average."""
+        per_hit = self.items_per_hit - self.gold_per_hit
+        further_rounds = max(rounds - len(levels), 0) if levels.any() else 0
+        return assignments_for(levels, per_hit) + further_rounds * (1 - 1 / per_hit) / 2
+
+    def campaign_cents(self, levels: Floats, rounds: float) -> int | None:
+        return self._cents(self.campaign_assignments(levels, rounds))
+
+    def _cents(self, assignments: float) -> int | None:
+        return None if self.assignment_cents is None else round(assignments * self.assignment_cents)

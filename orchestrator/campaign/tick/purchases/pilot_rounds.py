@@ -28,7 +28,7 @@ def pilot_want(context: Context, situation: Situation, goal: PilotGoal) -> Ints:
             known.gold[goal.question],
             depth,
             goal.target_accuracy,
-            context.settings.policy.max_answers,
+            context.settings.most_answers,
         )
         if depth is not None:
             with context.books() as books:
