@@ -23,6 +23,8 @@ from orchestrator.campaign.store.database import (
 from orchestrator.campaign.store.intake import check_unchanged
 from orchestrator.campaign.store.schema import Campaign, Item, Standing, State
 from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.base.store import Store
+from orchestrator.campaign.tick.steps import Steps
 from orchestrator.database import Database
 from orchestrator.errors import InputError
 from orchestrator.files.reading.table import Table
@@ -56,8 +58,9 @@ def see_stopped(settings: Settings) -> None:
             time.sleep(0.5)
         context = _as_stored(settings, database)
         check_unchanged(settings, context.catalog.page, campaign)
-        check_marketplace(context)
-        Daemon(context, lock).run(until=lambda state: state is not State.STOPPING)
+        steps = Steps(context)
+        check_marketplace(steps.account)
+        Daemon(steps, lock).run(until=lambda state: state is not State.STOPPING)
 
 
 def resume(settings: Settings) -> State:
@@ -82,7 +85,7 @@ def _as_stored(settings: Settings, database: Database) -> Context:
         rows = session.exec(select(Item.columns).order_by(col(Item.id))).all()
     columns = {"item": records.names} | {key: [row[key] for row in rows] for key in rows[0]}
     stored = Table(settings.items.file, columns, np.arange(len(rows)))
-    return Context(records, Catalog(settings, stored=stored), connect(settings), time.time)
+    return Context(Store(database, time.time), records, Catalog(settings, stored=stored), connect(settings))
 
 
 @contextmanager

@@ -14,9 +14,10 @@ from sqlalchemy.exc import OperationalError
 from orchestrator import log
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.database import DaemonLock, daemon_lock
+from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import State
-from orchestrator.campaign.tick.base.context import Context, Interrupted
-from orchestrator.campaign.tick.steps import tick
+from orchestrator.campaign.tick.base.context import Interrupted
+from orchestrator.campaign.tick.steps import Steps
 from orchestrator.database import Database
 from orchestrator.errors import CrowdtallyError
 from orchestrator.mturk.protocol import Refused, Unavailable
@@ -24,6 +25,7 @@ from orchestrator.mturk.protocol import Refused, Unavailable
 _LONGEST_BACKOFF_SECONDS = 900
 _MOST_DOUBLINGS = 5
 _STANDBY_SECONDS = 1
+_OUTAGES = (NoticeKind.MARKETPLACE_DOWN, NoticeKind.DATABASE_DOWN)
 
 
 class AlreadyRunning(CrowdtallyError):
@@ -53,8 +55,8 @@ def _wait_for(lock: DaemonLock) -> None:
 
 
 class Daemon:
-    def __init__(self, context: Context, lock: DaemonLock) -> None:
-        self.context = context
+    def __init__(self, steps: Steps, lock: DaemonLock) -> None:
+        self.steps, self.context = steps, steps.context
         self._lock = lock
         self._failures = 0
         self._failed_at = self._resume_at = 0.0
@@ -65,15 +67,16 @@ class Daemon:
             self._failed_at <= self.context.clock() < self._resume_at
         ):  # a clock that is set back ends the wait
             return None
+        self.context.notices.clear()
         try:
             if not self._lock.acquire():
                 raise AlreadyRunning("another daemon has taken over this campaign")
-            state = tick(self.context)
+            state = self.steps.tick()
         except (Unavailable, Refused) as error:
-            self._back_off(f"The marketplace is not answering: {error}")
+            self._back_off(NoticeKind.MARKETPLACE_DOWN, f"The marketplace is not answering: {error}")
             return None
         except OperationalError as error:  # a full disk, or a database server that is away
-            self._back_off(f"The campaign's database is not working: {error.orig}")
+            self._back_off(NoticeKind.DATABASE_DOWN, f"The campaign's database is not working: {error.orig}")
             return None
         if self._failures:
             log.event("recovered", failed_ticks=self._failures)
@@ -125,17 +128,19 @@ class Daemon:
             raise result
         return result
 
-    def _back_off(self, notice: str) -> None:
+    def _back_off(self, kind: NoticeKind, text: str) -> None:
         context = self.context
         self._failures += 1
         doubled = context.settings.marketplace.poll_seconds * 2 ** min(self._failures - 1, _MOST_DOUBLINGS)
         wait = min(doubled, _LONGEST_BACKOFF_SECONDS)
         self._failed_at = context.clock()
         self._resume_at = self._failed_at + wait
-        context.account_checked = False
-        log.warn("backing_off", reason=notice, seconds=wait)
-        with suppress(OperationalError), context.books() as books:
-            books.campaign.notice = notice
+        self.steps.account.checked = False
+        log.warn("backing_off", reason=text, seconds=wait)
+        with suppress(OperationalError), context.store.books() as books:
+            # The tick did not get far enough to withdraw any earlier notice, but for another outage's.
+            kept = {key: was for key, was in books.campaign.notices.items() if key not in _OUTAGES}
+            books.campaign.notices = kept | context.notices | {kind: text}
 
 
 @contextmanager

@@ -17,7 +17,8 @@ from orchestrator.campaign.startup import begin, check_marketplace, connect, loa
 from orchestrator.campaign.store.database import open_store
 from orchestrator.campaign.store.ledger import available_cents
 from orchestrator.campaign.store.schema import State
-from orchestrator.campaign.tick.base.context import Context, PilotGoal
+from orchestrator.campaign.tick.purchases.pilot_rounds import PilotGoal
+from orchestrator.campaign.tick.steps import Steps
 from orchestrator.campaign.views.projection import job_of
 from orchestrator.errors import CrowdtallyError, InputError
 from orchestrator.files.write import write_table
@@ -62,25 +63,28 @@ def collect_pilot(
         return None
     with open_store(settings) as database, sole_daemon(settings, database) as lock:
         context = load_context(settings, database, connect(settings), start_over=start_over)
-        statement = plan_pilot(context, target_accuracy, question)
-        check_marketplace(context)
+        steps = Steps(context)
+        steps.account.start_over = start_over
+        statement = plan_pilot(steps, target_accuracy, question)
+        check_marketplace(steps.account)
         confirm(statement)
         begin(context)
-        if (state := Daemon(context, lock).run()) is not State.CALIBRATED:
+        if (state := Daemon(steps, lock).run()) is not State.CALIBRATED:
             raise CrowdtallyError(
                 f"the pilot was {state or 'interrupted'}; the same command takes it up again"
             )
-        return pilot_result(context)
+        return pilot_result(steps)
 
 
-def plan_pilot(context: Context, target_accuracy: float | None, question: str | None = None) -> str:
-    """Put the context in pilot mode, and say what that can cost. The other items keep their first round."""
+def plan_pilot(steps: Steps, target_accuracy: float | None, question: str | None = None) -> str:
+    """Put the steps in pilot mode, and say what that can cost. The other items keep their first round."""
+    context = steps.context
     settings, records, situation = context.settings, context.records, context.records.read()
     is_gold, index = records.known.is_gold, _question_index(settings, question)
     if not (records.known.gold[index] >= 0).any():
         raise InputError(f"{settings.path}: gold: the file has no labels yet")
     keep = Planner(situation, context.catalog, np.where(is_gold, 0, situation.want)).first_round_cents()
-    context.pilot = PilotGoal(target_accuracy, index, keep)
+    steps.pilot = PilotGoal(target_accuracy, index, keep)
     available = available_cents(situation.campaign) - keep
 
     def cents_to(depth: int) -> int:
@@ -115,13 +119,13 @@ def _question_index(settings: Settings, question: str | None) -> int:
     return names.index(question.casefold())
 
 
-def pilot_result(context: Context) -> Pilot:
-    assert context.pilot
-    records = context.records
+def pilot_result(steps: Steps) -> Pilot:
+    assert steps.pilot
+    records = steps.context.records
     situation = records.read()
-    gold = records.known.gold[context.pilot.question]
+    gold = records.known.gold[steps.pilot.question]
     place = np.cumsum(gold >= 0, dtype=np.int32) - 1
-    all_answers = records.evidence.answers(context.pilot.question)
+    all_answers = records.evidence.answers(steps.pilot.question)
     kept = all_answers.take(gold[all_answers.item] >= 0)
     if not len(kept.item):
         raise CrowdtallyError("nobody answered the pilot; `crowdtally resume` offers its items again")
@@ -131,7 +135,7 @@ def pilot_result(context: Context) -> Pilot:
     return Pilot(
         answers=answers,
         gold=gold[gold >= 0],
-        max_answers=min(context.campaign().pilot_depth, int(answers.per_item().max())),
+        max_answers=min(situation.campaign.pilot_depth, int(answers.per_item().max())),
         job=job_of(situation),
         bought=_bought(situation),
     )

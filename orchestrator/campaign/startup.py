@@ -13,7 +13,9 @@ from orchestrator.campaign.store.ledger import available_cents
 from orchestrator.campaign.store.schema import State
 from orchestrator.campaign.tick.account.check import check_account
 from orchestrator.campaign.tick.account.turns import refuse_second_start
+from orchestrator.campaign.tick.account.watermark import Account
 from orchestrator.campaign.tick.base.context import Context, Services
+from orchestrator.campaign.tick.base.store import Store
 from orchestrator.campaign.tick.purchases.posting import upload
 from orchestrator.clock import Clock
 from orchestrator.database import Database
@@ -75,7 +77,7 @@ def load_context(
         raise CrowdtallyError(f"{settings.path}: marketplace.media_bucket: {error}") from error
     with database.write() as session:
         take_in(session, settings, catalog, clock(), uid)
-    return Context(Records(settings, database), catalog, services, clock, start_over=start_over)
+    return Context(Store(database, clock), Records(settings, database), catalog, services)
 
 
 def quote(context: Context) -> Quote:
@@ -98,17 +100,18 @@ def quote(context: Context) -> Quote:
     return Quote(committed + min(first_round, available), committed + min(most, available))
 
 
-def check_marketplace(context: Context) -> int | None:
+def check_marketplace(account: Account) -> int | None:
     """Make sure of the endpoint, the account and media uploads, and return the account's balance.
 
     A campaign under way returns None if the marketplace is down, so that it can wait out the outage.
     """
-    settings, campaign = context.settings, context.campaign()
+    context = account.context
+    settings, campaign = context.settings, context.store.campaign()
     try:
         balance = context.marketplace.balance_cents()
-        check_account(context)
+        check_account(account)
         if campaign.state != State.STOPPING:
-            refuse_second_start(context)
+            refuse_second_start(account)
     except (Refused, Unavailable) as error:
         reason = f"{settings.marketplace.endpoint}: {error}"
         if settings.marketplace.is_amazon:
@@ -127,7 +130,7 @@ def check_marketplace(context: Context) -> int | None:
 
 
 def begin(context: Context) -> None:
-    with context.books() as books:
+    with context.store.books() as books:
         books.campaign.unquoted = False
         if not State(books.campaign.state).halted:
             books.campaign.state = State.RUNNING

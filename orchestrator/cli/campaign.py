@@ -74,6 +74,7 @@ def run(
     from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context, quote
     from orchestrator.campaign.store.database import open_store
     from orchestrator.campaign.store.schema import State
+    from orchestrator.campaign.tick.steps import Steps
     from orchestrator.cli.progress import cost_statement, show_dashboard, show_progress, show_status
 
     settings = load_settings(campaign)
@@ -87,14 +88,15 @@ def run(
         if standby:  # the file may have changed during the wait
             settings = load_settings(campaign)
         context = load_context(settings, database, connect(settings), start_over=start_over)
-        context.market_restored = market_restored
+        steps = Steps(context)
+        steps.account.start_over, steps.account.market_restored = start_over, market_restored
         price = quote(context)
-        confirmer(yes or standby)(cost_statement(context, price, check_marketplace(context)))
+        confirmer(yes or standby)(cost_statement(context, price, check_marketplace(steps.account)))
         begin(context)
         page = show_dashboard(settings, dashboard_port) if dashboard or dashboard_port else nullcontext()
         try:
             with page, show_progress(context.records, live=live) as after_tick:
-                state = Daemon(context, lock).run(after_tick)
+                state = Daemon(steps, lock).run(after_tick)
         except KeyboardInterrupt:
             console(stderr=True).print("Interrupted. Open HITs stay on offer, and the same command resumes.")
             raise typer.Exit(130) from None

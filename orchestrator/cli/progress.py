@@ -42,7 +42,7 @@ class StderrHandler(logging.Handler):
 
 
 def cost_statement(context: Context, quote: Quote, balance_cents: int | None) -> str:
-    settings, campaign, money = context.settings, context.campaign(), context.settings.money
+    settings, campaign, money = context.settings, context.store.campaign(), context.settings.money
     lines = [
         f"{settings.name}: {len(context.records.names):,} items, {settings.task.items_per_hit} to a HIT,"
         f" {money(settings.assignment_cents)} an assignment with fees, method {settings.policy.method}",
@@ -138,7 +138,7 @@ def _table(status: Status, outlook_rows: dict[str, str]) -> Table:
             for name, found in status.audit.items()
         },
         **{headlines.titled("Target", name): verdict for name, verdict in status.against_target.items()},
-        "Notice": "" if status.notice in status.advice else status.notice,
+        "Notice": "\n".join(notice.text for notice in status.notices if notice.text not in status.advice),
         "In doubt": "\n".join([f"{status.in_doubt:,} of the items:", *status.advice]) * bool(status.in_doubt),
     }
     table = Table.grid(padding=(0, 2))

@@ -15,6 +15,7 @@ from orchestrator.campaign.startup import begin, check_marketplace, connect, loa
 from orchestrator.campaign.store.database import open_store
 from orchestrator.campaign.store.schema import State, Worker
 from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.steps import Steps
 from orchestrator.clock import Clock, ManualClock
 from orchestrator.errors import CrowdtallyError
 from orchestrator.market.app import create_app
@@ -92,6 +93,7 @@ def open_stage(settings: Settings, *, seed: int = 0, clock: Clock | None = None)
         services = connect(settings, (keys.access_key_id, keys.secret_access_key))
         context = load_context(settings, database, services, clock, uid=f"seed{seed}")
         quote(context)
-        check_marketplace(context)
+        steps = Steps(context)
+        check_marketplace(steps.account)
         begin(context)
-        yield Stage(market, url, Daemon(context, lock))
+        yield Stage(market, url, Daemon(steps, lock))

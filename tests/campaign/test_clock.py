@@ -17,9 +17,9 @@ YEAR = 365 * DAY
 
 def ahead(world, action):
     """Do this while only the daemon's clock is a year ahead."""
-    world.context.clock = lambda: world.clock() + YEAR
+    world.context.store.clock = lambda: world.clock() + YEAR
     action()
-    world.context.clock = world.clock
+    world.context.store.clock = world.clock
 
 
 def test_a_tick_that_fails_while_the_clock_is_ahead_does_not_freeze_the_daemon(make_world):

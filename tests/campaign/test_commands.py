@@ -148,4 +148,4 @@ def test_when_amazon_does_not_answer_the_error_says_that_it_closed(make_world):
     world.context.records.settings = world.settings
     world.tap = lambda call: (503, {})
     with pytest.raises(CrowdtallyError, match=r"closed Mechanical Turk.*crowdtally market serve"):
-        startup.check_marketplace(world.context)
+        startup.check_marketplace(world.daemon.steps.account)

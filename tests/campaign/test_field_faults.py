@@ -54,6 +54,7 @@ def test_a_purchase_waits_for_funds_and_says_so(make_world):
     status = world.status()
     assert (status.answers, status.spent_cents) == (7, 42)
     assert "Waiting for funds" in status.notice
+    assert [notice.kind for notice in status.notices] == ["no_funds"]
     accounts.add_funds(world.market, REQUESTER, 6)
     assert world.finish(lambda: world.work(crowd(4), alternating)) == "converged"
     assert (world.status().answers, world.status().notice) == (8, "")

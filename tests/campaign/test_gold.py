@@ -82,9 +82,9 @@ def test_the_pilot_deepens_until_the_target_and_the_main_run_reuses_it(make_worl
         return truth(worker, item) if worker not in ("w0", "w1") else ("no", "yes")[int(item[1:]) % 2]
 
     world = with_gold(make_world(20, task={"items_per_hit": 10}), 10, per_hit=0).start()
-    assert "Pilot on 10 gold items" in plan_pilot(world.context, 0.9)
+    assert "Pilot on 10 gold items" in plan_pilot(world.daemon.steps, 0.9)
     assert world.finish(lambda: world.work(crowd(9), first_two_are_wrong)) == "calibrated"
-    pilot = pilot_result(world.context)
+    pilot = pilot_result(world.daemon.steps)
     assert (pilot.max_answers, len(pilot.answers), sum(pilot.job.items_having)) == (5, 50, 20)
     assert world.charged_cents() == 5 * 6
 
@@ -98,7 +98,7 @@ def test_the_audit_sees_only_the_pilot_answers_that_the_policy_would_have_bought
     world = with_gold(
         make_world(10, task={"items_per_hit": 10}, policy={"max_answers": 7}), 10, audit_share=1
     ).start()
-    plan_pilot(world.context, None)
+    plan_pilot(world.daemon.steps, None)
     world.finish(lambda: world.work(crowd(3), "yes") or world.work(crowd(7), truth))
     spent = world.charged_cents()
     assert world.start().tick() == "converged"
@@ -109,7 +109,7 @@ def test_the_audit_sees_only_the_pilot_answers_that_the_policy_would_have_bought
 
 def test_the_pilot_leaves_the_other_items_their_first_round(make_world):
     world = with_gold(make_world(4, budget="0.84"), 2).start()
-    plan_pilot(world.context, None)
+    plan_pilot(world.daemon.steps, None)
     assert world.finish(lambda: world.work(crowd(13), alternating)) == "calibrated"
     assert world.charged_cents() == 84 - 2 * 3 * 6
 
@@ -120,10 +120,10 @@ def test_the_pilot_calibrates_on_the_question_that_is_named(make_world):
     write_csv(world.folder / "gold.csv", ["item", "bird", "tree"], [("i0", "yes", "no")])
     world.configure(gold="gold.csv")
     with pytest.raises(InputError, match=r"--question: .* bird, tree"):
-        plan_pilot(world.start().context, 0.9)
-    plan_pilot(world.context, 0.9, "Tree")
+        plan_pilot(world.start().daemon.steps, 0.9)
+    plan_pilot(world.daemon.steps, 0.9, "Tree")
     assert world.finish(lambda: world.work(crowd(5), {"bird": "no", "tree": "no"})) == "calibrated"
-    pilot = pilot_result(world.context)
+    pilot = pilot_result(world.daemon.steps)
     assert (pilot.gold.tolist(), pilot.answers.label.tolist()) == ([1], [1, 1, 1])
 
 
@@ -181,7 +181,7 @@ def test_a_stop_adds_no_unanswered_item_to_the_audit(make_world):
 def test_a_second_pilot_also_keeps_its_answers_from_the_model(make_world):
     world = make_world(6, task={"items_per_hit": 3}, policy={"max_answers": 5})
     for count in (3, 6):
-        plan_pilot(with_gold(world, count, audit_share=1).start().context, None)
+        plan_pilot(with_gold(world, count, audit_share=1).start().daemon.steps, None)
         assert world.finish(lambda: world.work(crowd(5), truth)) == "calibrated"
     assert world.start().finish(lambda: 0) == "converged"
     evidence = world.context.records.evidence

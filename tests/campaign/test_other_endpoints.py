@@ -89,7 +89,7 @@ def test_a_token_used_up_by_a_failed_extension_is_replaced(world):
 def test_a_marketplace_whose_clock_is_ahead_still_gets_its_extra_answers(world):
     world.tick()
     world.work(crowd(3), alternating)
-    world.context.clock = lambda: world.clock() - 5 * DAY
+    world.context.store.clock = lambda: world.clock() - 5 * DAY
     world.clock.advance(5 * DAY)
     for _ in range(5):
         world.tick()

@@ -49,17 +49,17 @@ def piloted(make_world):
     """Of 47 items, 20 are gold and 6 of those are the user's own. A HIT has 10 slots, one kept for gold."""
     world = with_gold(make_world(47, loopback=False, task={"items_per_hit": 10}), 20)
     with_own(world, world.items[:6]).start()
-    plan_pilot(world.context, 0.9)
+    plan_pilot(world.daemon.steps, 0.9)
     assert world.finish(lambda: world.work(crowd(13), truth)) == "calibrated"
     return world
 
 
 def test_gold_that_is_not_bought_does_not_prolong_the_pilot(piloted):
-    assert pilot_result(piloted.context).max_answers == 3
+    assert pilot_result(piloted.daemon.steps).max_answers == 3
 
 
 def test_calibration_prices_a_fixed_three_as_status_does(piloted):
-    pilot = pilot_result(piloted.context)
+    pilot = pilot_result(piloted.daemon.steps)
     found = calibrate(search(*gold_subset(pilot.answers, pilot.gold), 3, shuffles=1, seed=0))
     piloted.start().finish(lambda: piloted.work(crowd(13), truth))
     baseline = outlook_of(piloted.context.records.read()).baselines[-1]

@@ -72,9 +72,21 @@ def test_an_outage_is_waited_out_with_ever_longer_pauses(make_world):
     assert [world.tick() for _ in range(100)] == [None] * 100
     assert world.calls.total() < 12
     assert "not answering" in world.status().notice
+    assert [notice.kind for notice in world.status().notices] == ["marketplace_down"]
     world.tap = lambda call: call.send()
     assert "converged" in [world.tick() for _ in range(31)]
     assert world.status().notice == ""
+
+
+def test_all_of_a_ticks_notices_are_kept_with_the_gravest_first(make_world):
+    world = make_world(items=3, balance_cents=20).start()
+    world.tick()
+    world.work(crowd(1))
+    world.once("ApproveAssignment", lambda call: refusal("Busy", "not now"))
+    world.tick()
+    status = world.status()
+    assert [notice.kind for notice in status.notices] == ["no_funds", "step_failed"]
+    assert status.notice == status.notices[0].text
 
 
 def test_a_hit_that_cannot_be_read_holds_up_no_other(make_world):

@@ -1,7 +1,6 @@
 """The store on both databases: its schema, its cap, and writers that race."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from threading import Barrier
 
 import pytest
@@ -17,6 +16,7 @@ from orchestrator.campaign.buying.planning import Planner
 from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.store.database import open_store
 from orchestrator.campaign.store.schema import Row
+from orchestrator.campaign.tick.base.store import Store
 from orchestrator.campaign.tick.purchases.reserve import reserve
 from orchestrator.errors import InputError
 
@@ -40,7 +40,7 @@ def test_a_store_from_a_later_release_is_refused(world):
 
 
 def test_the_database_itself_refuses_to_pass_the_budget(world):
-    with pytest.raises(IntegrityError), world.context.books() as books:
+    with pytest.raises(IntegrityError), world.context.store.books() as books:
         books.campaign.held_cents = 73
 
 
@@ -51,12 +51,11 @@ def test_of_writers_that_race_with_the_same_plan_one_reserves(world):
 
     def race(_):
         with open_store(world.settings) as database:
-            context = replace(world.context, records=Records(world.settings, database))
-            situation = context.records.read()
-            planner = Planner(situation, context.catalog, situation.want)
+            situation = Records(world.settings, database).read()
+            planner = Planner(situation, world.context.catalog, situation.want)
             purchases = planner.purchases(planner.candidates(world.clock()), {}, 0)
             together.wait()
-            reserve(context, situation, purchases)
+            reserve(Store(database, world.clock), situation, purchases)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(race, range(4)))

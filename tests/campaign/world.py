@@ -19,6 +19,7 @@ from orchestrator.campaign.setup.item_pages import slot_key
 from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context, quote
 from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.tick.steps import Steps
 from orchestrator.campaign.views.export import export
 from orchestrator.campaign.views.read_only import open_records
 from orchestrator.campaign.views.status import status_of
@@ -146,11 +147,12 @@ class World:
         lock = self._process.enter_context(sole_daemon(settings, database))
         services = self._services(settings)
         self.context = load_context(settings, database, services, self.clock, self.uid, start_over=start_over)
-        self.context.market_restored = market_restored
+        steps = Steps(self.context)
+        steps.account.start_over, steps.account.market_restored = start_over, market_restored
         self.quote = quote(self.context)
-        check_marketplace(self.context)
+        check_marketplace(steps.account)
         begin(self.context)
-        self.daemon = Daemon(self.context, lock)
+        self.daemon = Daemon(steps, lock)
         return self
 
     def kill(self):

@@ -111,7 +111,7 @@ class Seat:
                     return
                 self.faults.dead = False
                 self.world.start(lambda _: nullcontext(self.database), market_restored=self.market_restored)
-                self.world.context.clock, self.running = self.faults.daemon_clock, True
+                self.world.context.store.clock, self.running = self.faults.daemon_clock, True
             self.state = self.world.tick()
         except (Overtaken, RunBefore):
             self.overtaken = True

@@ -73,7 +73,7 @@ def without_reconciliation(monkeypatch):
     monkeypatch.setattr(
         observe, "_list", lambda context, survey, hits, unsure: listing(context, survey, hits, [])
     )
-    monkeypatch.setattr(act._Purchases, "_absent", lambda *args: False)
+    monkeypatch.setattr(act.Buyer, "_absent", lambda *args: False)
     monkeypatch.setattr(act, "TOKEN_SECONDS", float("inf"))
 
 

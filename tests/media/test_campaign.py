@@ -79,7 +79,7 @@ def test_a_file_overwritten_during_a_run_waits_until_it_is_put_back(with_photos)
     (world.folder / "b.jpg").write_bytes(saved("jpeg", quality=5))
     world.tick()
     assert len(world.hits()) == 1
-    assert "b.jpg has changed" in world.context.notice
+    assert "b.jpg has changed" in world.context.notices["step_failed"]
     (world.folder / "b.jpg").write_bytes(original)
     world.tick()
     assert len(world.hits()) == 2

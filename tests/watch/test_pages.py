@@ -98,7 +98,7 @@ def test_the_dashboard_follows_the_store_and_shows_how_the_run_ended(settings, t
         check_the_page(tab)
         tab.get_by_label("Find an item").fill("i1")
         with open_store(settings) as database, locked_campaign(database) as (_, campaign):
-            campaign.held_cents, campaign.notice = 36, "The account is empty."
+            campaign.held_cents, campaign.notices = 36, {"no_funds": "The account is empty."}
         expect(tile(tab, "Spent")).to_contain_text("$0.36 held", timeout=60_000)
         expect(tab.locator("header")).to_contain_text("The account is empty.")
         expect(tab.get_by_label("Find an item")).to_have_value("i1")

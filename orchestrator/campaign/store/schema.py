@@ -97,7 +97,7 @@ class Campaign(Row, table=True):
     terms: str  # a digest of what new HITs offer and ask
     unquoted: bool = False  # items or terms have changed since the budget was checked against a first round
     state: str = State.NEW
-    notice: str = ""
+    notices: dict[str, str] = Field(default_factory=dict, sa_type=JSON)  # kind -> text, from the last tick
     budget_cents: int = Field(sa_type=BigInteger)
     held_cents: int = Field(default=0, sa_type=BigInteger)
     spent_cents: int = Field(default=0, sa_type=BigInteger)

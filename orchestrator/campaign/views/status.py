@@ -8,6 +8,7 @@ from sqlalchemy import func
 from sqlmodel import select
 
 from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.store.notices import Notice, in_order
 from orchestrator.campaign.store.schema import Assignment, State
 from orchestrator.inference.answers import Ints
 from orchestrator.policy.audit import Audit, against_target, audit
@@ -20,6 +21,8 @@ class Status:
     endpoint: str
     state: str
     notice: str
+    """The text of the gravest notice."""
+    notices: list[Notice]
     items: int
     item_states: dict[str, int]
     in_doubt: int
@@ -58,11 +61,13 @@ def status_of(situation: Situation) -> Status:
     }
     states = dict(Counter(situation.item_states).most_common())
     target = records.settings.policy.target_accuracy if State(campaign.state).finished else None
+    notices = in_order(campaign.notices)
     return Status(
         name=records.settings.name,
         endpoint=campaign.endpoint,
         state=situation.state,
-        notice=campaign.notice,
+        notice=notices[0].text if notices else "",
+        notices=notices,
         items=evidence.n_items,
         item_states=states,
         in_doubt=in_doubt(states),

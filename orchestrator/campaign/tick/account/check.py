@@ -5,15 +5,14 @@ from contextlib import suppress
 from sqlmodel import col, select
 
 from orchestrator import log
+from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import Hit, Stage, State
 from orchestrator.campaign.tick.account.losses import examine
 from orchestrator.campaign.tick.account.restored import NOTICE, WentBack, forget_setup, put_right
 from orchestrator.campaign.tick.account.watermark import (
+    Account,
     Overtaken,
-    own_mark,
-    read_mark,
     refuse_old_copy,
-    write_mark,
 )
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.mark import Mark
@@ -23,54 +22,55 @@ from orchestrator.errors import InputError
 from orchestrator.mturk.protocol import Missing, Refused, Unavailable
 
 
-def check_account(context: Context) -> None:
+def check_account(account: Account) -> None:
     """Refuses another account and an old copy of the store, and notices a restored marketplace."""
-    context.mark = None
-    campaign = context.campaign()
+    context, account.mark = account.context, None
+    campaign = context.store.campaign()
     if not campaign.exclusion_id:
         return
     stopping = campaign.state == State.STOPPING
-    found = _find_mark(context, campaign.exclusion_id)
+    found = _find_mark(account, campaign.exclusion_id)
     try:
         refuse_old_copy(context, found or Mark())
     except Overtaken:
         if stopping:  # which buys nothing, so an old copy may still withdraw and pay the HITs that it knows
             return
         raise
-    if _catch_up(context, campaign.exclusion_id, found):
+    if _catch_up(account, campaign.exclusion_id, found):
         with suppress(Unavailable):  # at once, or workers would do the lost work a second time
             tend(context, Survey())
         if not stopping:
             raise WentBack(context)
         log.warn("notice", message=str(WentBack(context)))
-    if (campaign.state, campaign.notice) == (State.PAUSED, NOTICE):  # it stays until `resume`
-        context.notice = NOTICE
+    if campaign.state == State.PAUSED and NoticeKind.RESTORED in campaign.notices:  # it stays until `resume`
+        context.notify(NoticeKind.RESTORED, NOTICE)
 
 
-def _catch_up(context: Context, qualification: str, found: Mark | None) -> bool:
+def _catch_up(account: Account, qualification: str, found: Mark | None) -> bool:
     """Bring the mark level with the store, and say whether the marketplace had lost anything."""
-    mark = found or Mark()
-    own = own_mark(context, mark)
+    context, mark = account.context, found or Mark()
+    own = account.own_mark(mark)
     restored = mark.trails(own) and put_right(context, examine(context, mark, own), mark)
     if found is None:
-        with context.books() as books:
+        with context.store.books() as books:
             books.campaign.exclusion_id = None
             forget_setup(books.session)
     elif own == found:
-        context.mark = found
+        account.mark = found
     elif not restored:  # or the next tick writes it, so that no failure keeps the news from the user
-        write_mark(context, qualification, own_mark(context, found))
+        account.write_mark(qualification, account.own_mark(found))
     return restored
 
 
-def _find_mark(context: Context, qualification: str) -> Mark | None:
+def _find_mark(account: Account, qualification: str) -> Mark | None:
     """None if the marketplace is from before the campaign began. Only the user can tell that it is."""
-    if context.account_checked or _owns(context, qualification):
+    context = account.context
+    if account.checked or _owns(context, qualification):
         with suppress(Missing):
-            found = read_mark(context, qualification)
-            context.account_checked = True
+            found = account.read_mark(qualification)
+            account.checked = True
             return found
-    if context.market_restored:
+    if account.market_restored:
         return None
     path = context.settings.path
     raise InputError(
@@ -88,8 +88,6 @@ def _owns(context: Context, qualification: str) -> bool:
     except Missing:
         return False
     except Refused:
-        with context.database.read() as session:
-            latest = select(Hit).where(Hit.stage == Stage.POSTED).order_by(col(Hit.id).desc()).limit(1)
-            hit = session.exec(latest).first()
+        hit = context.store.first(select(Hit).where(Hit.stage == Stage.POSTED).order_by(col(Hit.id).desc()))
         return hit is None or current_view(context, hit) is not None
     return True

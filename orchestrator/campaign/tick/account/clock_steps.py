@@ -42,7 +42,7 @@ def correct_future_times(context: Context) -> None:
     log.warn("clock_went_back")
     for hit in offered:
         _shorten(context, hit, now + context.settings.marketplace.lifetime_seconds)
-    with context.books() as books:
+    with context.store.books() as books:
         # These links were signed for a date that is yet to come, so their HITs are not renewed.
         linked = update(Hit).where(col(Hit.offered_at) > limit, col(Hit.links_until).is_not(None))
         books.session.execute(linked.values(links_until=now))

@@ -54,10 +54,8 @@ def examine(context: Context, found: Mark, own: Mark) -> list[Finding]:
     changed |= col(Hit.id).in_(select(Assignment.hit_id).where(Assignment.id > found.assignment))
     if bought_since:  # a purchase can come after the mark that covers its hold
         changed |= col(Hit.settled) < col(Hit.ordered)
-    with context.database.read() as session:
-        query = select(Hit).where(changed, col(Hit.remote_id).is_not(None), Hit.ordered > 0)
-        hits = session.exec(query.order_by(col(Hit.id))).all()
-    findings = (_examine_patiently(context, hit) for hit in hits)
+    query = select(Hit).where(changed, col(Hit.remote_id).is_not(None), Hit.ordered > 0)
+    findings = (_examine_patiently(context, hit) for hit in context.store.all(query.order_by(col(Hit.id))))
     # With every purchase in the mark, a HIT that is missing existed at the time, and has aged out since.
     return [finding for finding in findings if finding.view or bought_since]
 

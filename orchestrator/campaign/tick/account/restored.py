@@ -11,8 +11,8 @@ from sqlalchemy import delete, func, update
 from sqlmodel import Session, col, select
 
 from orchestrator import log
-from orchestrator.campaign.store.database import campaign_row
 from orchestrator.campaign.store.ledger import Ledger
+from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import (
     Assignment,
     Ending,
@@ -81,7 +81,7 @@ def put_right(context: Context, findings: Sequence[Finding], found: Mark) -> boo
     restored = any(finding.proves_restore for finding in changed)
     if restored:
         _readmit(context)
-    with context.books() as books:
+    with context.store.books() as books:
         if restored:
             forget_setup(books.session)
             _settle_purchases(books, findings, found)
@@ -104,9 +104,8 @@ def forget_setup(session: Session) -> None:
 
 def _readmit(context: Context) -> None:
     """The backup may be from before a worker was cleared."""
-    with context.database.read() as session:
-        qualification = campaign_row(session).exclusion_id or ""
-        welcome = session.exec(select(Worker.name).where(~col(Worker.excluded))).all()
+    qualification = context.store.campaign().exclusion_id or ""
+    welcome = context.store.all(select(Worker.name).where(~col(Worker.excluded)))
 
     def revoke(name: str) -> None:
         with suppress(Refused):  # most never held it
@@ -119,7 +118,7 @@ def _halt(books: Ledger, *, pause: bool) -> None:
     if books.campaign.state in (State.STOPPING, State.STOPPED):
         books.campaign.state = State.STOPPING  # there are HITs to close again
     elif pause:
-        books.campaign.state, books.campaign.notice = State.PAUSED, NOTICE
+        books.campaign.state, books.campaign.notices = State.PAUSED, {NoticeKind.RESTORED: NOTICE}
 
 
 def _settle_purchases(books: Ledger, findings: Sequence[Finding], found: Mark) -> None:

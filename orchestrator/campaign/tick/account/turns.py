@@ -11,11 +11,8 @@ from sqlmodel import col, select
 
 from orchestrator.campaign.store.schema import Intent, Outcome, Turn
 from orchestrator.campaign.tick.account.watermark import (
+    Account,
     Overtaken,
-    leave_mark,
-    own_mark,
-    read_mark,
-    write_mark,
 )
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.mark import Mark
@@ -28,11 +25,11 @@ class RunBefore(InputError):
     """The marketplace knows this campaign, and the store does not know what it bought."""
 
 
-def take_turn(context: Context) -> bool:
+def take_turn(account: Account) -> bool:
     """False if the mark has changed since this tick checked it, in which case the next tick judges it."""
-    qualification, expected = exclusion_id(context), context.mark or Mark()
-    with context.database.read() as session:
-        last = session.exec(select(Turn).order_by(col(Turn.id).desc()).limit(1)).first()
+    context = account.context
+    qualification, expected = exclusion_id(context), account.mark or Mark()
+    last = context.store.first(select(Turn).order_by(col(Turn.id).desc()))
     if last and not last.won:
         # It must not be another copy's. Nothing is bought in it, since a copy made meanwhile has its claim.
         _settle(context, last, _claim(context, last))
@@ -40,30 +37,28 @@ def take_turn(context: Context) -> bool:
     with context.database.write() as session:
         session.add(turn)
     lock = _claim(context, turn)
-    if read_mark(context, qualification) != expected:
+    if account.read_mark(qualification) != expected:
         return False
-    write_mark(context, qualification, own_mark(context, Mark(turn=turn.id)))
+    account.write_mark(qualification, account.own_mark(Mark(turn=turn.id)))
     _settle(context, turn, lock)
     try:
-        refuse_second_start(context)  # the other may have started at the same time as this one
+        refuse_second_start(account)  # the other may have started at the same time as this one
     except RunBefore:
-        with context.books() as books:
-            books.call_off()
-        leave_mark(context)
+        context.store.call_off()
+        account.leave_mark()
         raise
     return True
 
 
-def refuse_second_start(context: Context) -> None:
+def refuse_second_start(account: Account) -> None:
     """Before its first purchase, a store asks whether the account has run this campaign from another."""
-    with context.database.read() as session:
-        sent = select(Intent.id).where(col(Intent.outcome).in_([Outcome.DONE, Outcome.UNKNOWN]))
-        if context.start_over or session.exec(sent.limit(1)).first():
-            return
-        claims = set(session.exec(select(Turn.claim)))
-    for description in context.marketplace.search_qualifications(context.fingerprint.job):
+    context, sent = account.context, col(Intent.outcome).in_([Outcome.DONE, Outcome.UNKNOWN])
+    if account.start_over or context.store.has(select(Intent.id).where(sent)):
+        return
+    claims = set(context.store.all(select(Turn.claim)))
+    for description in context.marketplace.search_qualifications(account.fingerprint.job):
         mark = Mark.parse(description)
-        if context.fingerprint.matches(mark) and mark.claim not in claims:
+        if account.fingerprint.matches(mark) and mark.claim not in claims:
             settings = context.settings
             place = "its database" if settings.database else settings.state_folder
             raise RunBefore(
@@ -85,7 +80,6 @@ def _claim(context: Context, turn: Turn) -> str:
 
 
 def _settle(context: Context, turn: Turn, lock: str) -> None:
-    with context.database.write() as session:
-        session.get_one(Turn, turn.id).won = True
+    context.store.change(turn, won=True)
     with suppress(Refused, Unavailable):  # one that stays behind does no harm
         context.marketplace.delete_qualification(lock)

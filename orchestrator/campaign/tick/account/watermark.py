@@ -5,7 +5,8 @@ trails the store shows that a tick was cut short, or that the marketplace was re
 """
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sqlalchemy import func
 from sqlmodel import Session, col, select
@@ -13,7 +14,7 @@ from sqlmodel import Session, col, select
 from orchestrator.campaign.store.database import has_posted
 from orchestrator.campaign.store.schema import Assignment, Entry, Intent, Outcome, Turn
 from orchestrator.campaign.tick.base.context import Context
-from orchestrator.campaign.tick.base.mark import Mark
+from orchestrator.campaign.tick.base.mark import Fingerprint, Mark, fingerprint_of
 from orchestrator.campaign.tick.hits.exclusion import NO_JUDGEMENT
 from orchestrator.errors import InputError
 from orchestrator.mturk.protocol import Refused, Unavailable
@@ -30,28 +31,48 @@ class Overtaken(InputError):
         )
 
 
-def read_mark(context: Context, qualification: str) -> Mark:
-    return Mark.parse(context.marketplace.qualification_description(qualification))
+@dataclass
+class Account:
+    """The marketplace's side of the campaign, and what the user has said about it."""
 
+    context: Context
+    start_over: bool = False  # buy again what this account has bought from another store
+    market_restored: bool = False  # the marketplace is a backup from before the campaign began
+    checked: bool = False  # cleared by an outage, since what comes back may be another market
+    mark: Mark | None = None  # what is on record, once this tick has found it to be this store's
 
-def write_mark(context: Context, qualification: str, mark: Mark) -> None:
-    context.marketplace.describe_qualification(qualification, f"{NO_JUDGEMENT} {mark}")
-    context.mark = mark
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        return fingerprint_of(self.context.records)
 
+    def read_mark(self, qualification: str) -> Mark:
+        return Mark.parse(self.context.marketplace.qualification_description(qualification))
 
-def own_mark(context: Context, found: Mark) -> Mark:
-    """The mark that the store now calls for, in place of `found`, whose turn counts as won."""
-    with context.database.read() as session:
-        mark = Mark(
-            entry=session.exec(select(func.coalesce(func.max(Entry.id), 0))).one(),
-            assignment=session.exec(select(func.coalesce(func.max(Assignment.id), 0))).one(),
-            purchases=_count(session, Outcome.DONE),
-        )
-        taken = select(Turn).where(col(Turn.won) | (col(Turn.id) == found.turn))
-        turn = session.exec(taken.order_by(col(Turn.id).desc()).limit(1)).first()
-        if mark.purchases or (turn and has_posted(session)):
-            mark = replace(mark, job=context.fingerprint.job, items=context.fingerprint.sample)
-    return replace(mark, turn=turn.id, claim=turn.claim) if turn else mark
+    def write_mark(self, qualification: str, mark: Mark) -> None:
+        self.context.marketplace.describe_qualification(qualification, f"{NO_JUDGEMENT} {mark}")
+        self.mark = mark
+
+    def own_mark(self, found: Mark) -> Mark:
+        """The mark that the store now calls for, in place of `found`, whose turn counts as won."""
+        with self.context.database.read() as session:
+            mark = Mark(
+                entry=session.exec(select(func.coalesce(func.max(Entry.id), 0))).one(),
+                assignment=session.exec(select(func.coalesce(func.max(Assignment.id), 0))).one(),
+                purchases=_count(session, Outcome.DONE),
+            )
+            taken = select(Turn).where(col(Turn.won) | (col(Turn.id) == found.turn))
+            turn = session.exec(taken.order_by(col(Turn.id).desc()).limit(1)).first()
+            if mark.purchases or (turn and has_posted(session)):
+                mark = replace(mark, job=self.fingerprint.job, items=self.fingerprint.sample)
+        return replace(mark, turn=turn.id, claim=turn.claim) if turn else mark
+
+    def leave_mark(self) -> None:
+        """Record what this tick did. A mark that changed meanwhile is left for the next tick to judge."""
+        found, qualification = self.mark, self.context.store.campaign().exclusion_id
+        if found and qualification and (mark := self.own_mark(found)) != found:
+            with suppress(Unavailable, Refused):  # the next tick tries again
+                if self.read_mark(qualification) == found:
+                    self.write_mark(qualification, mark)
 
 
 def refuse_old_copy(context: Context, found: Mark) -> None:
@@ -63,15 +84,6 @@ def refuse_old_copy(context: Context, found: Mark) -> None:
         )
     if found.claim != (turn.claim if turn else ""):
         raise Overtaken(context)
-
-
-def leave_mark(context: Context) -> None:
-    """Record what this tick did. A mark that changed meanwhile is left for the next tick to judge."""
-    found, qualification = context.mark, context.campaign().exclusion_id
-    if found and qualification and (mark := own_mark(context, found)) != found:
-        with suppress(Unavailable, Refused):  # the next tick tries again
-            if read_mark(context, qualification) == found:
-                write_mark(context, qualification, mark)
 
 
 def _count(session: Session, *outcomes: Outcome) -> int:

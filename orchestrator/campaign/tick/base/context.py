@@ -1,9 +1,7 @@
-"""All that one tick works with."""
+"""What the steps that talk to the marketplace share. Whatever a step remembers, it keeps itself."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from threading import Event
 from typing import TypeVar
 
@@ -11,11 +9,8 @@ from orchestrator import log
 from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.setup.item_pages import Catalog
 from orchestrator.campaign.setup.settings import Settings
-from orchestrator.campaign.store.database import campaign_row, locked_campaign
-from orchestrator.campaign.store.ledger import Ledger
-from orchestrator.campaign.store.schema import Campaign
-from orchestrator.campaign.tick.base.mark import Fingerprint, Mark, fingerprint_of
-from orchestrator.clock import Clock
+from orchestrator.campaign.store.notices import NoticeKind
+from orchestrator.campaign.tick.base.store import Store
 from orchestrator.database import Database
 from orchestrator.mturk.events import EventQueue
 from orchestrator.mturk.media import MediaHost
@@ -37,39 +32,15 @@ class Services:
     queue: EventQueue | None = None
 
 
-@dataclass(frozen=True)
-class PilotGoal:
-    """Set while calibration collects its answers on the gold items."""
-
-    target_accuracy: float | None
-    question: int
-    keep_cents: int  # what the first round of the other items will need
-
-
 @dataclass
 class Context:
+    store: Store
     records: Records
     catalog: Catalog
     services: Services
-    clock: Clock
-    pilot: PilotGoal | None = None
     leaving: Event = field(default_factory=Event)
-    swept_at: float | None = None
-    """When every open HIT was last polled. Forgetting it only brings the next poll forward."""
-    subscribed: bool = False
-    """Notifications are set up for the HITs' shared type. Forgetting it costs two calls."""
-    account_checked: bool = False
-    """Cleared by an outage, since what comes back at the same address may be another market."""
-    fees_proven: set[str] = field(default_factory=set)
-    """Kinds of purchase that last cost what was declared. One dear one then may be another's spending."""
-    mark: Mark | None = None
-    """What the marketplace has on record, once this tick has found it to be this store's; see `watermark`."""
-    start_over: bool = False
-    """The user means to buy again what this account has bought from another store."""
-    market_restored: bool = False
-    """The user says that the marketplace is a backup from before the campaign began."""
-    notice: str = ""
-    """What this tick has found that the user should act on."""
+    notices: dict[str, str] = field(default_factory=dict)
+    """What this tick has found that the user should act on: the first of each kind."""
 
     @property
     def settings(self) -> Settings:
@@ -83,23 +54,15 @@ class Context:
     def marketplace(self) -> Marketplace:
         return self.services.marketplace
 
-    @cached_property
-    def fingerprint(self) -> Fingerprint:
-        return fingerprint_of(self.records)
+    def clock(self) -> float:
+        return self.store.clock()
+
+    def notify(self, kind: NoticeKind, text: str) -> None:
+        self.notices.setdefault(kind, text)
 
     def leave_if_asked(self) -> None:
         if self.leaving.is_set():
             raise Interrupted
-
-    def campaign(self) -> Campaign:
-        with self.database.read() as session:
-            return campaign_row(session)
-
-    @contextmanager
-    def books(self) -> Iterator[Ledger]:
-        """A write transaction in which money may move."""
-        with locked_campaign(self.database) as (session, campaign):
-            yield Ledger(session, campaign, self.clock())
 
     def each(self, name: str, things: Iterable[T], step: Callable[[T], object]) -> bool:
         """Take `step` for each thing, and say whether all went well.
@@ -116,6 +79,6 @@ class Context:
                 if isinstance(error, Unavailable):
                     self.marketplace.balance_cents()
                 log.warn("step_failed", step=name, error=str(error))
-                self.notice = self.notice or f"Could not {name}, and will try again: {error}"
+                self.notify(NoticeKind.STEP_FAILED, f"Could not {name}, and will try again: {error}")
                 well = False
         return well

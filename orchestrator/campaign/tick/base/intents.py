@@ -6,7 +6,7 @@ from sqlmodel import Session, col, select
 
 from orchestrator import log
 from orchestrator.campaign.store.schema import Hit, Intent, Outcome, Stage
-from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.base.store import Store
 from orchestrator.mturk.protocol import HitView
 
 UNFINISHED = col(Intent.outcome).in_([Outcome.READY, Outcome.UNKNOWN])
@@ -16,13 +16,18 @@ def new_token() -> str:
     return secrets.token_hex(16)
 
 
-def annotation(context: Context, intent: Intent) -> str:
-    return f"crowdtally:{context.records.uid}:{intent.id}"
+def annotation(uid: str, intent: Intent) -> str:
+    return f"crowdtally:{uid}:{intent.id}"
 
 
-def mark_sent(context: Context, intent: Intent) -> bool:
+def buying(store: Store) -> set[int]:
+    """The HITs that have a purchase under way."""
+    return set(store.all(select(Intent.hit_id).where(UNFINISHED)))
+
+
+def mark_sent(store: Store, intent: Intent) -> bool:
     """Commit that the call may happen, before it does. False if another daemon has moved the intent on."""
-    with context.books() as books:
+    with store.books() as books:
         stored = books.session.get_one(Intent, intent.id)
         if stored.model_dump() != intent.model_dump():
             return False
@@ -32,12 +37,12 @@ def mark_sent(context: Context, intent: Intent) -> bool:
     return True
 
 
-def mark_unsent(context: Context, intent: Intent, *, proven: bool = False) -> Intent:
+def mark_unsent(store: Store, intent: Intent, *, proven: bool = False) -> Intent:
     """The last call did nothing, so the intent is as it was. With `proven`, no earlier call did either.
 
     A token that certainly bought nothing is replaced, since a failed call may have used it up.
     """
-    with context.books() as books:
+    with store.books() as books:
         stored = books.session.get_one(Intent, intent.id)
         if stored.outcome == Outcome.UNKNOWN:
             stored.last_sent_at = intent.last_sent_at
@@ -46,8 +51,8 @@ def mark_unsent(context: Context, intent: Intent, *, proven: bool = False) -> In
     return stored
 
 
-def confirm(context: Context, intent: Intent, remote_id: str) -> None:
-    with context.books() as books:
+def confirm(store: Store, intent: Intent, remote_id: str) -> None:
+    with store.books() as books:
         books.session.get_one(Intent, intent.id).outcome = Outcome.DONE
         hit = books.session.get_one(Hit, intent.hit_id)
         extended = hit.remote_id is not None

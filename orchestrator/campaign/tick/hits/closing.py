@@ -10,8 +10,10 @@ from sqlmodel import Session, col, or_, select
 
 from orchestrator import log
 from orchestrator.campaign.store.database import standing_of
+from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import Answer, Ending, Hit, Stage
 from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.base.store import Store
 from orchestrator.mturk.protocol import LAG_SECONDS, HitView, Refused
 from orchestrator.policy.states import ItemState
 
@@ -26,19 +28,16 @@ def tidy(context: Context, *, everything: bool = False) -> None:
     query = select(Hit).where(col(Hit.stage).in_([Stage.POSTED, Stage.CLOSING]), Hit.settled >= Hit.ordered)
     if not everything:
         query = query.where(or_(col(Hit.extends_item).is_(None), Hit.stage == Stage.CLOSING))
-    with context.database.read() as session:
-        hits = session.exec(query).all()
 
     def delete(hit: Hit) -> None:
         if hit.extends_item is not None:  # so that our own deletion is never mistaken for a removal
-            with context.database.write() as session:
-                session.get_one(Hit, hit.id).extends_item = None
+            context.store.change(hit, extends_item=None)
         if hit.remote_id:
             with suppress(Refused):  # it holds no money, so one that stays behind does no harm
                 context.marketplace.delete_hit(hit.remote_id)
         _close(context, hit, unseen=0)
 
-    context.each("delete a finished HIT", hits, delete)
+    context.each("delete a finished HIT", context.store.all(query), delete)
 
 
 def finish_closing(context: Context, hit: Hit, view: HitView | None) -> None:
@@ -53,16 +52,20 @@ def finish_closing(context: Context, hit: Hit, view: HitView | None) -> None:
         # We delete only after every answer is in. If it vanished by itself, any place may have been paid.
         if hit.ending != Ending.REMOVED:
             _close(context, hit, unseen=0)
-        elif _has_waited(context, hit, LAG_SECONDS):
+        elif _has_waited(context.store, hit, LAG_SECONDS):
             _close(context, hit, unseen=hit.ordered - hit.received)
         return
     unseen = max(0, min(view.reviewed, hit.ordered) - hit.received)
     if not unseen and (view.disposed or _delete(context, view)):
         _close(context, hit, unseen=0)
-    elif _has_waited(context, hit, context.settings.marketplace.auto_approve_hours * 3600 + LAG_SECONDS):
+    elif _has_waited(
+        context.store, hit, context.settings.marketplace.auto_approve_hours * 3600 + LAG_SECONDS
+    ):
         _close(context, hit, unseen)  # the timer has by now paid any work that is there, so `reviewed` is all
     else:
-        context.notice = context.notice or f"HIT {view.id} has work that the marketplace does not list yet."
+        context.notify(
+            NoticeKind.UNLISTED_WORK, f"HIT {view.id} has work that the marketplace does not list yet."
+        )
 
 
 def _delete(context: Context, view: HitView) -> bool:
@@ -73,12 +76,11 @@ def _delete(context: Context, view: HitView) -> bool:
     return True
 
 
-def _has_waited(context: Context, hit: Hit, seconds: float) -> bool:
+def _has_waited(store: Store, hit: Hit, seconds: float) -> bool:
     """Whether this long has passed since closing the HIT first met a snag."""
     if hit.doubted_at is not None:
-        return context.clock() - hit.doubted_at > seconds
-    with context.database.write() as session:
-        session.get_one(Hit, hit.id).doubted_at = context.clock()
+        return store.clock() - hit.doubted_at > seconds
+    store.change(hit, doubted_at=store.clock())
     return False
 
 
@@ -87,7 +89,7 @@ def _close(context: Context, hit: Hit, unseen: int) -> None:
     if hit.qualification_id:
         with suppress(Refused):
             context.marketplace.delete_qualification(hit.qualification_id)
-    with context.books() as books:
+    with context.store.books() as books:
         hit = books.session.get_one(Hit, hit.id)
         if hit.stage == Stage.CLOSED or hit.settled < hit.received:
             return

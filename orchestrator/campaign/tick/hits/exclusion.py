@@ -16,10 +16,10 @@ NO_JUDGEMENT = "Routes HITs of one labelling job. It affects no other work."
 
 def exclusion_id(context: Context) -> str:
     """The qualification that spammers hold. Every HIT requires its absence from the start."""
-    if stored := context.campaign().exclusion_id:
+    if stored := context.store.campaign().exclusion_id:
         return stored
     created = context.marketplace.ensure_qualification(qualification_name(context, "done"), NO_JUDGEMENT).id
-    with context.books() as books:
+    with context.store.books() as books:
         books.campaign.exclusion_id = created
     return created
 
@@ -38,8 +38,7 @@ def sync_exclusions(situation: Situation, context: Context, *, owners_only: bool
                 context.marketplace.revoke(exclusion_id(context), worker.name)
         elif not _grant(context, exclusion_id(context), worker):
             return
-        with context.database.write() as session:
-            session.get_one(Worker, worker.id).excluded = not worker.excluded
+        context.store.change(worker, excluded=not worker.excluded)
         log.event("worker_readmitted" if worker.excluded else "worker_excluded", worker=worker.name)
 
     changed = (w for w in workers if w.excluded != excluded[w.id] and not w.unreachable)
@@ -56,15 +55,12 @@ def fence(context: Context, hit: Hit) -> str | None:
             qualification_name(context, f"seen {hit.id}"), NO_JUDGEMENT
         ).id
     )
-    with context.database.write() as session:
-        session.get_one(Hit, hit.id).qualification_id = qualification
-        barred = session.exec(
-            select(Worker).where(col(Worker.id).in_(hit.barred), ~col(Worker.unreachable))
-        ).all()
-    for worker in barred:
+    context.store.change(hit, qualification_id=qualification)
+    for worker in context.store.all(
+        select(Worker).where(col(Worker.id).in_(hit.barred), ~col(Worker.unreachable))
+    ):
         _grant(context, qualification, worker)
-    with context.database.write() as session:
-        session.get_one(Hit, hit.id).fenced = True
+    context.store.change(hit, fenced=True)
     return qualification
 
 
@@ -82,7 +78,6 @@ def _grant(context: Context, qualification: str, worker: Worker) -> bool:
         if "Qualification" in refusal.code:  # a new type may take a moment to be known
             raise NotReached(str(refusal)) from refusal
         if worker.last_seen_at is None:
-            with context.database.write() as session:
-                session.get_one(Worker, worker.id).unreachable = True
+            context.store.change(worker, unreachable=True)
         return False
     return True

@@ -6,16 +6,18 @@ from sqlmodel import col, select
 from orchestrator import log
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.database import open_hits
-from orchestrator.campaign.store.schema import Assignment, Ending, Hit, Intent, Stage, State, Worker
+from orchestrator.campaign.store.notices import NoticeKind
+from orchestrator.campaign.store.schema import Assignment, Ending, Hit, Stage, State, Worker
 from orchestrator.campaign.tick.base import intents
 from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.base.store import Store
 from orchestrator.campaign.tick.hits.closing import finish_closing
 from orchestrator.campaign.tick.hits.observe import Survey, collect, current_view
 from orchestrator.mturk.protocol import HitView, NoFunds, Refused
 
 
 def tend(context: Context, survey: Survey) -> None:
-    if context.campaign().state == State.STOPPING:
+    if context.store.campaign().state == State.STOPPING:
         withdraw_all(context)
         return
 
@@ -42,8 +44,8 @@ def withdraw_all(context: Context) -> None:
 
 def _posted(context: Context) -> list[Hit]:
     """The open HITs that have no purchase under way."""
+    buying = intents.buying(context.store)
     with context.database.read() as session:
-        buying = set(session.exec(select(Intent.hit_id).where(intents.UNFINISHED)))
         return [hit for hit in open_hits(session) if hit.remote_id and hit.id not in buying]
 
 
@@ -55,11 +57,11 @@ def _tend(context: Context, hit: Hit, *, stopping: bool) -> None:
         return
     if hit.stage == Stage.POSTED:
         if view is None or view.disposed:
-            hit = begin_closing(context, hit, Ending.REMOVED)
+            hit = begin_closing(context.store, hit, Ending.REMOVED)
         elif stopping:
-            hit = begin_closing(context, hit, Ending.STOPPED)
+            hit = begin_closing(context.store, hit, Ending.STOPPED)
         elif _is_outdated(context, hit):
-            hit = begin_closing(context, hit, Ending.REPLACED, idle_terms=0)
+            hit = begin_closing(context.store, hit, Ending.REPLACED, idle_terms=0)
         elif view.over:
             hit = _renew(context, hit, view)
     if hit.stage == Stage.CLOSING:
@@ -68,9 +70,9 @@ def _tend(context: Context, hit: Hit, *, stopping: bool) -> None:
 
 def _renew(context: Context, hit: Hit, view: HitView) -> Hit:
     """Offer the HIT for another lifetime, unless too many have passed with nobody about to take it."""
-    idle_terms = hit.idle_terms + (not _crowd_was_busy(context, hit))
+    idle_terms = hit.idle_terms + (not _crowd_was_busy(context.store, hit))
     if idle_terms > context.settings.marketplace.renewals:
-        return begin_closing(context, hit, Ending.LAPSED)
+        return begin_closing(context.store, hit, Ending.LAPSED)
     try:
         renewed = current_view(context, hit) if offer_again(context, hit, view) else None
     except NoFunds:
@@ -79,12 +81,9 @@ def _renew(context: Context, hit: Hit, view: HitView) -> Hit:
         log.warn("renewal_refused", hit=hit.remote_id, error=str(refusal))
         renewed = None
     if renewed is None or renewed.over:
-        return begin_closing(context, hit, Ending.REPLACED, idle_terms)
-    with context.database.write() as session:
-        hit = session.get_one(Hit, hit.id)
-        hit.idle_terms, hit.offered_at = idle_terms, context.clock()
+        return begin_closing(context.store, hit, Ending.REPLACED, idle_terms=idle_terms)
     log.event("renewed", hit=hit.remote_id, idle_lifetimes=idle_terms)
-    return hit
+    return context.store.change(hit, idle_terms=idle_terms, offered_at=context.clock())
 
 
 def offer_again(context: Context, hit: Hit, view: HitView) -> bool:
@@ -96,7 +95,7 @@ def offer_again(context: Context, hit: Hit, view: HitView) -> bool:
     return True
 
 
-def _crowd_was_busy(context: Context, hit: Hit) -> bool:
+def _crowd_was_busy(store: Store, hit: Hit) -> bool:
     """Whether someone who could take the HIT did other HITs of ours while it was on offer."""
     has_done_it = select(Assignment.worker_id).where(Assignment.hit_id == hit.id)
     query = select(Worker.id).where(
@@ -105,18 +104,12 @@ def _crowd_was_busy(context: Context, hit: Hit) -> bool:
         col(Worker.id).not_in(hit.barred),
         col(Worker.id).not_in(has_done_it),
     )
-    with context.database.read() as session:
-        return session.exec(query.limit(1)).first() is not None
+    return store.has(query)
 
 
-def begin_closing(context: Context, hit: Hit, ending: Ending, idle_terms: int | None = None) -> Hit:
+def begin_closing(store: Store, hit: Hit, ending: Ending, **also: object) -> Hit:
     """Stored first, so that our own deletion is never mistaken for a removal."""
-    with context.database.write() as session:
-        hit = session.get_one(Hit, hit.id)
-        hit.stage, hit.ending, hit.extends_item = Stage.CLOSING, ending, None
-        if idle_terms is not None:
-            hit.idle_terms = idle_terms
-    return hit
+    return store.change(hit, stage=Stage.CLOSING, ending=ending, extends_item=None, **also)
 
 
 _QUIET_SECONDS = 300
@@ -135,16 +128,16 @@ def mind_stranded_hits(context: Context, situation: Situation) -> None:
     if not all(_stranded(situation, hit, crowd) for hit in situation.hits):
         return
     if not situation.newcomers:
-        with context.database.read() as session:
-            buying = set(session.exec(select(Intent.hit_id).where(intents.UNFINISHED)))
+        buying = intents.buying(context.store)
         for hit in situation.hits:
             if hit.id not in buying:
-                begin_closing(context, hit, Ending.LAPSED)
+                begin_closing(context.store, hit, Ending.LAPSED)
     elif context.clock() - situation.campaign.active_at >= _QUIET_SECONDS:
-        context.notice = context.notice or (
+        context.notify(
+            NoticeKind.STRANDED,
             "The open HITs need someone new: everyone who has worked so far has answered their items or is"
             " excluded. If nobody else will come, set workers.crowd_size ="
-            f" {situation.workers_seen} and run again, to finish without them."
+            f" {situation.workers_seen} and run again, to finish without them.",
         )
 
 

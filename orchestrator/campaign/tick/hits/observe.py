@@ -14,7 +14,8 @@ from orchestrator.campaign.store.database import open_hits
 from orchestrator.campaign.store.schema import Assignment, Hit, Intent, Outcome, Stage
 from orchestrator.campaign.tick.base import intents
 from orchestrator.campaign.tick.base.context import Context
-from orchestrator.mturk.protocol import HitView, Missing, Refused, Submission, Unavailable
+from orchestrator.campaign.tick.hits.notifications import Notifications
+from orchestrator.mturk.protocol import HitView, Missing, Submission
 from orchestrator.mturk.xml import parse_answer
 
 _HITS_PER_CALL = 50
@@ -28,8 +29,8 @@ class Survey:
     """Set if every HIT in the account was listed, starting at this time."""
 
 
-def observe(context: Context) -> Survey:
-    survey = _survey(context)
+def observe(context: Context, notifications: Notifications) -> Survey:
+    survey = _survey(context, notifications)
     with context.database.read() as session:
         viewed = [(hit, view) for hit in open_hits(session) if (view := survey.views.get(hit.id))]
     context.each("read a HIT's answers", viewed, lambda pair: collect(context, *pair))
@@ -46,7 +47,7 @@ def collect(context: Context, hit: Hit, view: HitView) -> Hit:
             submissions[submission.id] = submission
             if len(submissions) >= view.most_submitted:
                 break
-    with context.books() as books:
+    with context.store.books() as books:
         hit = books.session.get_one(Hit, hit.id)
         stored = set(books.session.exec(select(Assignment.remote_id).where(Assignment.hit_id == hit.id)))
         new = [submission for key, submission in submissions.items() if key not in stored]
@@ -75,7 +76,7 @@ def _labels(context: Context, hit: Hit, submission: Submission) -> list[list[int
     )
 
 
-def _survey(context: Context) -> Survey:
+def _survey(context: Context, notifications: Notifications) -> Survey:
     """Read the HITs one by one or from the account's listing, whichever takes fewer calls."""
     with context.database.read() as session:
         hits = [hit for hit in open_hits(session) if hit.remote_id]
@@ -83,7 +84,7 @@ def _survey(context: Context) -> Survey:
             select(Intent).join(Hit).where(Intent.outcome == Outcome.UNKNOWN, col(Hit.remote_id).is_(None))
         ).all()
         undeleted = session.exec(select(func.count()).where(Hit.stage == Stage.POSTED)).one()
-    hinted = _hinted(context)
+    hinted = notifications.named(context.clock(), context.settings.marketplace.sweep_seconds)
     survey = Survey()
     if hinted is not None:
         hits = [hit for hit in hits if hit.remote_id in hinted or hit.stage == Stage.CLOSING]
@@ -95,7 +96,7 @@ def _survey(context: Context) -> Survey:
 
     context.each("read a HIT", [hit for hit in hits if hit.id not in survey.views], read)
     if hinted is None:
-        context.swept_at = context.clock()
+        notifications.swept_at = context.clock()
     return survey
 
 
@@ -111,30 +112,14 @@ def current_view(context: Context, hit: Hit) -> HitView | None:
 def _list(context: Context, survey: Survey, hits: Sequence[Hit], unsure: Sequence[Intent]) -> None:
     """Page until every open HIT is seen, and adopt those whose creation was never confirmed."""
     sought = {hit.remote_id: hit.id for hit in hits}
-    annotated = {intents.annotation(context, intent): intent for intent in unsure}
+    annotated = {intents.annotation(context.records.uid, intent): intent for intent in unsure}
     started_at = context.clock()
     for view in context.marketplace.list_hits():
         if view.id in sought:
             survey.views[sought.pop(view.id)] = view
         elif intent := annotated.pop(view.annotation, None):
-            intents.confirm(context, intent, view.id)
+            intents.confirm(context.store, intent, view.id)
             survey.views[intent.hit_id] = view
         if not sought and not annotated:
             return
     survey.listed_at = started_at
-
-
-def _hinted(context: Context) -> set[str] | None:
-    """The HITs that notifications name, or None when it is time to poll them all."""
-    if context.services.queue is None:
-        return None
-    try:
-        named = context.services.queue.drain()
-    except (Unavailable, Refused) as error:
-        log.warn("queue_failed", error=str(error))
-        return None
-    due = (
-        context.swept_at is None
-        or not 0 <= context.clock() - context.swept_at < context.settings.marketplace.sweep_seconds
-    )
-    return None if due else named

@@ -5,7 +5,8 @@ from sqlmodel import col, select
 from orchestrator import log
 from orchestrator.campaign.store.schema import Assignment, Hit
 from orchestrator.campaign.tick.base.context import Context
-from orchestrator.mturk.protocol import Missing, Refused
+from orchestrator.campaign.tick.base.store import Store
+from orchestrator.mturk.protocol import Marketplace, Missing, Refused
 
 _BATCH = 100
 
@@ -18,24 +19,24 @@ def pay(context: Context) -> None:
     statuses: dict[int, str] = {}
 
     def approve(assignment: tuple[int, str]) -> None:
-        statuses[assignment[0]] = _approve(context, assignment[1])
+        statuses[assignment[0]] = _approve(context.marketplace, assignment[1])
 
     for start in range(0, len(unpaid), _BATCH):
         try:
             context.each("pay a worker", unpaid[start : start + _BATCH], approve)
         finally:
             if statuses:
-                _book(context, statuses)
+                _book(context.store, statuses)
                 statuses.clear()
 
 
-def _approve(context: Context, assignment_id: str) -> str:
+def _approve(marketplace: Marketplace, assignment_id: str) -> str:
     """A refusal often means that the timer, a lost reply or the user got there first."""
     try:
-        context.marketplace.approve(assignment_id)
+        marketplace.approve(assignment_id)
     except Refused:
         try:
-            status = context.marketplace.get_submission(assignment_id).status
+            status = marketplace.get_submission(assignment_id).status
         except Missing:
             return "Approved"  # disposed of with its HIT, which happens only after the timer has paid it
         if status == "Submitted":
@@ -44,8 +45,8 @@ def _approve(context: Context, assignment_id: str) -> str:
     return "Approved"
 
 
-def _book(context: Context, statuses: dict[int, str]) -> None:
-    with context.books() as books:
+def _book(store: Store, statuses: dict[int, str]) -> None:
+    with store.books() as books:
         query = select(Assignment, Hit).join(Hit).where(col(Assignment.id).in_(statuses))
         for assignment, hit in books.session.exec(query.where(Assignment.status == "Submitted")).all():
             assignment.status = statuses[assignment.id]

@@ -5,16 +5,17 @@ A call ends done, refused or unknown. An unknown intent keeps its hold until it 
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from sqlmodel import col, select
 
+from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import Hit, Intent, Outcome, State
 from orchestrator.campaign.tick.account.turns import take_turn
+from orchestrator.campaign.tick.account.watermark import Account
 from orchestrator.campaign.tick.base import intents
-from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.hits.lifecycle import offer_again, withdraw_all
-from orchestrator.campaign.tick.hits.observe import Survey, current_view
+from orchestrator.campaign.tick.hits.notifications import Notifications
+from orchestrator.campaign.tick.hits.observe import current_view
 from orchestrator.campaign.tick.hits.pay import pay
 from orchestrator.campaign.tick.purchases.fee_check import FeeCheck, Overcharged
 from orchestrator.campaign.tick.purchases.posting import prepare_hit
@@ -30,39 +31,37 @@ from orchestrator.mturk.protocol import (
 )
 
 
-def act(context: Context, survey: Survey) -> None:
-    try:
-        _pursue_all(context, survey)
-    except Overcharged:
-        # Any open HIT may be as dear, and one whose reply was lost has to be found before it can go.
-        with context.books() as books:
-            books.call_off()
-        with suppress(Overcharged):
-            _pursue_all(context, survey)
-        withdraw_all(context)
-        pay(context)
-        raise
+class Buyer:
+    def __init__(self, account: Account, notifications: Notifications) -> None:
+        self.context, self.account, self.notifications = account.context, account, notifications
+        self.fees = FeeCheck(account.context)
 
+    def act(self, listed_at: float | None) -> None:
+        """`listed_at` is when this tick listed every HIT in the account, if it did."""
+        self.listed_at = listed_at
+        try:
+            self._pursue_all()
+        except Overcharged:
+            # Any open HIT may be as dear, and one whose reply was lost has to be found before it can go.
+            self.context.store.call_off()
+            with suppress(Overcharged):
+                self._pursue_all()
+            withdraw_all(self.context)
+            pay(self.context)
+            raise
 
-def _pursue_all(context: Context, survey: Survey) -> None:
-    with context.database.read() as session:
-        query = select(Intent, Hit).join(Hit).where(intents.UNFINISHED).order_by(col(Intent.id))
-        unfinished = session.exec(query).all()
-    has_turn = bool(unfinished) and context.campaign().state == State.RUNNING and take_turn(context)
-    purchases = _Purchases(context, survey.listed_at, FeeCheck(context), has_turn)
-    context.each("post or extend a HIT", unfinished, lambda pair: purchases.pursue(*pair))
-    if purchases.refusals:
-        handle_refusals(context, purchases.refusals)
-
-
-@dataclass
-class _Purchases:
-    context: Context
-    listed_at: float | None
-    fees: FeeCheck
-    has_turn: bool
-    out_of_funds: bool = False
-    refusals: list[Refusal] = field(default_factory=list)
+    def _pursue_all(self) -> None:
+        context = self.context
+        with context.database.read() as session:
+            query = select(Intent, Hit).join(Hit).where(intents.UNFINISHED).order_by(col(Intent.id))
+            unfinished = session.exec(query).all()
+        buying = bool(unfinished) and context.store.campaign().state == State.RUNNING
+        self.has_turn, self.out_of_funds = buying and take_turn(self.account), False
+        self.refusals: list[Refusal] = []
+        self.fees.passed.clear()
+        context.each("post or extend a HIT", unfinished, lambda pair: self.pursue(*pair))
+        if self.refusals:
+            handle_refusals(self.account, self.refusals)
 
     def pursue(self, intent: Intent, hit: Hit) -> None:
         if intent.outcome == Outcome.READY and not self._may_send(intent):
@@ -70,12 +69,12 @@ class _Purchases:
         view = current_view(self.context, hit) if hit.remote_id else None
         if intent.outcome == Outcome.UNKNOWN:
             if view and view.assignments >= hit.ordered:
-                intents.confirm(self.context, intent, view.id)
+                intents.confirm(self.context.store, intent, view.id)
                 return
             if self.context.clock() - intent.first_sent_at > TOKEN_SECONDS:
                 if not self._absent(intent, hit):
                     return  # the token no longer guards a repeat, so only looking can settle it
-                intent = intents.mark_unsent(self.context, intent, proven=True)
+                intent = intents.mark_unsent(self.context.store, intent, proven=True)
             if not self._may_send(intent):
                 return
         self._buy(intent, hit, view)
@@ -84,7 +83,7 @@ class _Purchases:
         """A stop still repeats an unknown call: nothing else tells whether there is a HIT to expire."""
         if self.out_of_funds:
             return False
-        state = self.context.campaign().state
+        state = self.context.store.campaign().state
         if state == State.RUNNING:
             return self.has_turn
         return (state, intent.outcome) == (State.STOPPING, Outcome.UNKNOWN)
@@ -102,18 +101,20 @@ class _Purchases:
                 self._send(intent, hit, call)
         except Refused as refusal:
             # The refusal of a repeat says nothing of the first call, which may be what used up the funds.
-            intent = intents.mark_unsent(context, intent, proven=self._absent(intent, hit))
+            intent = intents.mark_unsent(context.store, intent, proven=self._absent(intent, hit))
             if isinstance(refusal, NoFunds):
                 self.out_of_funds, money = True, context.settings.money
-                context.notice = (
+                context.notify(
+                    NoticeKind.NO_FUNDS,
                     f"Waiting for funds: the account has {money(context.marketplace.balance_cents())}, and"
-                    f" the next purchase costs {money(intent.assignments * hit.assignment_cents)}."
+                    f" the next purchase costs {money(intent.assignments * hit.assignment_cents)}.",
                 )
             elif intent.outcome == Outcome.READY:
                 self.refusals.append(Refusal(intent, hit, refusal))
 
     def _creation(self, intent: Intent, hit: Hit) -> Callable[[], str | None]:
         request = prepare_hit(self.context, intent, hit)
+        self.notifications.subscribe(self.context.marketplace, request, own_type=hit.barred != [])
         return lambda: self.context.marketplace.create_hit(request, intent.token)
 
     def _extension(self, intent: Intent, view: HitView | None, hit: Hit) -> Callable[[], str | None]:
@@ -129,7 +130,7 @@ class _Purchases:
         return lambda: context.marketplace.add_assignments(view.id, intent.assignments, intent.token)
 
     def _send(self, intent: Intent, hit: Hit, call: Callable[[], str | None]) -> None:
-        if not intents.mark_sent(self.context, intent):
+        if not intents.mark_sent(self.context.store, intent):
             return
         try:
             remote_id = call() or hit.remote_id
@@ -138,9 +139,9 @@ class _Purchases:
             # Without an id, the next look confirms it, or shows that a failed call had used the token up.
             if remote_id is None and intent.outcome == Outcome.UNKNOWN:
                 used_up = hit.remote_id is not None and self._absent(intent, hit)
-                intents.mark_unsent(self.context, intent, proven=used_up)
+                intents.mark_unsent(self.context.store, intent, proven=used_up)
         except NotReached:
-            intents.mark_unsent(self.context, intent)
+            intents.mark_unsent(self.context.store, intent)
             raise
         if remote_id:
-            intents.confirm(self.context, intent, remote_id)
+            intents.confirm(self.context.store, intent, remote_id)

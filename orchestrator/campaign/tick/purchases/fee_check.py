@@ -20,10 +20,11 @@ class Overcharged(InputError):
 
 @dataclass
 class FeeCheck:
-    """One tick's check. A HIT keeps its fee, so a new HIT and an extension are each checked."""
+    """A HIT keeps its fee, so a new HIT and an extension are each checked."""
 
     context: Context
-    passed: set[str] = field(default_factory=set)
+    passed: set[str] = field(default_factory=set)  # the kinds of purchase that this tick has checked
+    proven: set[str] = field(default_factory=set)  # those that were right when last checked, in any tick
 
     @contextmanager
     def watching(self, intent: Intent, hit: Hit) -> Iterator[None]:
@@ -41,12 +42,14 @@ class FeeCheck:
                 return
         if 0 <= charged <= hit.assignment_cents:  # else the next purchase is watched too
             self.passed.add(kind)
-            context.fees_proven.add(kind)
+            self.proven.add(kind)
         elif charged > hit.assignment_cents and self._stays_at(after):
-            finish_closing(context, begin_closing(context, hit, Ending.STOPPED), current_view(context, hit))
-            if kind not in context.fees_proven:
+            finish_closing(
+                context, begin_closing(context.store, hit, Ending.STOPPED), current_view(context, hit)
+            )
+            if kind not in self.proven:
                 raise self._overcharged(charged, hit)
-            context.fees_proven.remove(kind)
+            self.proven.remove(kind)
 
     def _stays_at(self, balance_cents: int) -> bool:
         """A balance that goes on moving is being spent by another campaign too, and proves nothing."""

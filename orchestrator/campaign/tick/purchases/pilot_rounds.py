@@ -4,19 +4,28 @@ Audited gold must get only the answers that the policy would buy, or the audit w
 pilot answers are put by, and the main run is given them one at a time, free, as it asks for them.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from orchestrator import log
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.database import standing_of
-from orchestrator.campaign.tick.base.context import Context, PilotGoal
+from orchestrator.campaign.tick.base.store import Store
 from orchestrator.inference.answers import Ints
 from orchestrator.policy.calibration.pilot import next_depth
 
 
-def pilot_want(context: Context, situation: Situation, goal: PilotGoal) -> Ints:
+@dataclass(frozen=True)
+class PilotGoal:
+    target_accuracy: float | None
+    question: int
+    keep_cents: int  # what the first round of the other items will need
+
+
+def pilot_want(store: Store, situation: Situation, goal: PilotGoal) -> Ints:
     """The answers that the gold items lack at the present depth, going deeper once they lack none."""
-    known, evidence = context.records.known, context.records.evidence
+    known, evidence = situation.records.known, situation.records.evidence
     wanted = known.is_gold & situation.buyable & (situation.pending == 0)
     depth: int | None = situation.campaign.pilot_depth
     while depth is not None:
@@ -28,34 +37,34 @@ def pilot_want(context: Context, situation: Situation, goal: PilotGoal) -> Ints:
             known.gold[goal.question],
             depth,
             goal.target_accuracy,
-            context.settings.most_answers,
+            situation.records.settings.most_answers,
         )
         if depth is not None:
-            with context.books() as books:
+            with store.books() as books:
                 books.campaign.pilot_depth = depth
             log.event("pilot_depth", answers_per_gold_item=depth)
     if want.any():
-        _put_by(context, situation)
+        _put_by(store, situation)
     return want
 
 
-def _put_by(context: Context, situation: Situation) -> None:
+def _put_by(store: Store, situation: Situation) -> None:
     """Keep from the model whatever further answers the audited items get."""
-    audited = np.flatnonzero((context.records.known.audited >= 0).any(axis=0))
+    audited = np.flatnonzero((situation.records.known.audited >= 0).any(axis=0))
     held_back = {item for item, standing in situation.standings.items() if standing.revealed is not None}
     if items := [item for item in audited.tolist() if item not in held_back]:
-        with context.database.write() as session:
+        with store.database.write() as session:
             for item in items:
-                standing_of(session, item).revealed = int(context.records.evidence.received[item])
+                standing_of(session, item).revealed = int(situation.records.evidence.received[item])
 
 
-def reveal(context: Context, situation: Situation) -> Situation:
+def reveal(store: Store, situation: Situation) -> Situation:
     """Meet the policy's wants from the pilot's answers, for as long as there are any."""
-    evidence = context.records.evidence
+    evidence = situation.records.evidence
     while (items := np.flatnonzero((situation.want > 0) & (evidence.received < evidence.stored))).size:
-        with context.database.write() as session:
+        with store.database.write() as session:
             for item in items.tolist():
                 shown = int(evidence.received[item] + situation.want[item])
                 standing_of(session, item).revealed = shown if shown < evidence.stored[item] else None
-        situation = context.records.read()
+        situation = situation.records.read()
     return situation

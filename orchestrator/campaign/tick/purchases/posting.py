@@ -1,9 +1,7 @@
 """Turning a planned HIT into the request that creates it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
-from orchestrator import log
 from orchestrator.campaign.setup.item_pages import MediaFile
 from orchestrator.campaign.setup.requirements import lacking
 from orchestrator.campaign.store.schema import Hit, Intent, Upload
@@ -11,7 +9,7 @@ from orchestrator.campaign.tick.base import intents
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.hits.exclusion import exclusion_id, fence
 from orchestrator.errors import InputError
-from orchestrator.mturk.protocol import NewHit, NotReached, Refused
+from orchestrator.mturk.protocol import NewHit, NotReached
 from orchestrator.mturk.xml import html_question
 
 
@@ -19,7 +17,7 @@ def prepare_hit(context: Context, intent: Intent, hit: Hit) -> NewHit:
     """Put the HIT's media and qualifications in place. This costs nothing, and can be repeated."""
     task, marketplace = context.settings.task, context.settings.marketplace
     kept_out = [exclusion_id(context), fence(context, hit)]
-    request = NewHit(
+    return NewHit(
         title=task.title,
         description=task.description or task.asked[0].text[:2000],
         keywords=task.keywords,
@@ -30,22 +28,8 @@ def prepare_hit(context: Context, intent: Intent, hit: Hit) -> NewHit:
         work_seconds=task.minutes_allowed * 60,
         auto_approve_seconds=round(marketplace.auto_approve_hours * 3600),
         requirements=[*context.settings.workers.requirements(), *(lacking(key) for key in kept_out if key)],
-        annotation=intents.annotation(context, intent),
+        annotation=intents.annotation(context.records.uid, intent),
     )
-    _subscribe(context, request, own_type=hit.barred != [])
-    return request
-
-
-def _subscribe(context: Context, request: NewHit, *, own_type: bool) -> None:
-    """Ask for notifications. HITs that bar nobody share one type, which needs asking only once."""
-    if context.services.queue is None or (context.subscribed and not own_type):
-        return
-    try:
-        context.marketplace.notify_queue(request, context.services.queue.url)
-    except Refused as refusal:
-        log.warn("notifications_refused", error=str(refusal), fallback="polling")
-        context.services = replace(context.services, queue=None)
-    context.subscribed |= not own_type
 
 
 def upload(context: Context, files: Iterable[MediaFile]) -> None:
@@ -77,6 +61,5 @@ def _page(context: Context, hit: Hit) -> str:
     if shown:
         upload(context, shown)
         if host.link_seconds and hit.links_until is None:
-            with context.database.write() as session:
-                session.get_one(Hit, hit.id).links_until = context.clock() + host.link_seconds
+            context.store.change(hit, links_until=context.clock() + host.link_seconds)
     return html

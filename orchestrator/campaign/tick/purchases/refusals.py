@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import func
-from sqlmodel import col, select
+from sqlmodel import select
 
 from orchestrator import log
 from orchestrator.campaign.store.database import has_posted, standing_of
+from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import Hit, Intent, Outcome
-from orchestrator.campaign.tick.account.watermark import leave_mark
+from orchestrator.campaign.tick.account.watermark import Account
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.errors import InputError
 from orchestrator.mturk.protocol import Refused
@@ -30,11 +31,12 @@ class Refusal:
     error: Refused
 
 
-def handle_refusals(context: Context, refusals: Sequence[Refusal]) -> None:
+def handle_refusals(account: Account, refusals: Sequence[Refusal]) -> None:
     """Smaller HITs cost more, so items are split up only on evidence that one of them is to blame."""
-    with context.database.read() as session:
-        done = select(func.max(Intent.created_at)).where(col(Intent.outcome) == Outcome.DONE)
-        accepted_at = session.exec(done).one()
+    context = account.context
+    accepted_at = context.store.first(
+        select(func.max(Intent.created_at)).where(Intent.outcome == Outcome.DONE)
+    )
     for refusal in refusals:
         said = f"{refusal.error.code} {refusal.error}"
         others_pass = accepted_at is not None and accepted_at >= refusal.intent.created_at
@@ -45,15 +47,18 @@ def handle_refusals(context: Context, refusals: Sequence[Refusal]) -> None:
         ):
             _give_up(context, refusal)
         else:
-            context.notice = f"The marketplace refuses new HITs, which will be tried again: {refusal.error}"
+            context.notify(
+                NoticeKind.HITS_REFUSED,
+                f"The marketplace refuses new HITs, which will be tried again: {refusal.error}",
+            )
     if accepted_at is None:
-        _refuse_the_task(context, refusals[0].error)
+        _refuse_the_task(account, refusals[0].error)
 
 
 def _give_up(context: Context, refusal: Refusal) -> None:
     """An extension goes on in a further HIT. A new HIT's items go on in halves, until one is alone."""
     hit = refusal.hit
-    with context.books() as books:
+    with context.store.books() as books:
         books.drop(refusal.intent.id, f"refused: {refusal.error}")
         books.session.get_one(Hit, hit.id).extends_item = None
         if isinstance(refusal.error, Removed):
@@ -67,13 +72,13 @@ def _give_up(context: Context, refusal: Refusal) -> None:
     log.warn("refused", hit=hit.remote_id, items=names, error=str(refusal.error))
 
 
-def _refuse_the_task(context: Context, error: Refused) -> None:
+def _refuse_the_task(account: Account, error: Refused) -> None:
     """No HIT was ever accepted, so the settings are at fault, unless our own qualification is too new."""
-    with context.books() as books:
+    with account.context.store.books() as books:
         if str(books.campaign.exclusion_id) in str(error):
             return
         books.call_off()
         unsettled = has_posted(books.session)
     if not unsettled:
-        leave_mark(context)  # so that the marketplace does not know it as a campaign that has run
-        raise InputError(f"{context.settings.path}: the marketplace refuses this task: {error}")
+        account.leave_mark()  # so that the marketplace does not know it as a campaign that has run
+        raise InputError(f"{account.context.settings.path}: the marketplace refuses this task: {error}")

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from orchestrator.campaign.buying.packing import MAX_ASSIGNMENTS
 from orchestrator.campaign.buying.planning import Purchase
@@ -11,21 +11,19 @@ from orchestrator.campaign.buying.reasons import reason
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.ledger import Ledger, available_cents
 from orchestrator.campaign.store.schema import Hit, Intent, Stage, State
-from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.intents import new_token
+from orchestrator.campaign.tick.base.store import Store
 
 
-def extendable_hits(session: Session, items: Iterable[int]) -> dict[int, Hit]:
+def extendable_hits(store: Store, items: Iterable[int]) -> dict[int, Hit]:
     """For each of these items, its one-item HIT if that can take more assignments."""
     query = select(Hit).where(col(Hit.extends_item).in_(list(items)), Hit.stage == Stage.POSTED)
-    return {hit.slots[0]: hit for hit in session.exec(query)}
+    return {hit.slots[0]: hit for hit in store.all(query)}
 
 
-def reserve(
-    context: Context, situation: Situation, purchases: Sequence[Purchase], keep_cents: int = 0
-) -> None:
+def reserve(store: Store, situation: Situation, purchases: Sequence[Purchase], keep_cents: int = 0) -> None:
     """Take the purchases in order, as far as the budget goes."""
-    with context.books() as books:
+    with store.books() as books:
         campaign = books.campaign
         if campaign.state != State.RUNNING or campaign.reservations != situation.campaign.reservations:
             return
@@ -33,7 +31,7 @@ def reserve(
         campaign.active_at = books.now
         for purchase in purchases:
             hit = books.session.get_one(Hit, purchase.extends.id) if purchase.extends else None
-            unit = context.settings.assignment_cents
+            unit = situation.records.settings.assignment_cents
             affordable = (available_cents(campaign) - keep_cents) // unit if unit else purchase.assignments
             if (count := min(purchase.assignments, affordable)) <= 0:
                 break

@@ -1,0 +1,54 @@
+"""The campaign's database and the time: all that a step needs if it only keeps books."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from sqlmodel import select
+from sqlmodel.sql.expression import SelectOfScalar
+
+from orchestrator.campaign.store.database import locked_campaign
+from orchestrator.campaign.store.ledger import Ledger
+from orchestrator.campaign.store.schema import Campaign, Hit, Turn, Worker
+from orchestrator.clock import Clock
+from orchestrator.database import Database
+
+T = TypeVar("T")
+R = TypeVar("R", Hit, Turn, Worker)
+
+
+@dataclass
+class Store:
+    """Each method is one transaction."""
+
+    database: Database
+    clock: Clock
+
+    def all(self, query: SelectOfScalar[T]) -> Sequence[T]:
+        with self.database.read() as session:
+            return session.exec(query).all()
+
+    def first(self, query: SelectOfScalar[T]) -> T | None:
+        return next(iter(self.all(query.limit(1))), None)
+
+    def has(self, query: SelectOfScalar[T]) -> bool:
+        return self.first(query) is not None
+
+    def campaign(self) -> Campaign:
+        return self.all(select(Campaign))[0]
+
+    def change(self, row: R, **values: object) -> R:
+        """Store these values, and return the row as it then stands."""
+        with self.database.write() as session:
+            return session.get_one(type(row), row.id).sqlmodel_update(values)
+
+    @contextmanager
+    def books(self) -> Iterator[Ledger]:
+        """A write transaction in which money may move."""
+        with locked_campaign(self.database) as (session, campaign):
+            yield Ledger(session, campaign, self.clock())
+
+    def call_off(self) -> None:
+        with self.books() as books:
+            books.call_off()
