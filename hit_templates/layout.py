@@ -70,18 +70,15 @@ def named_as_media(column: str) -> bool:
 
 def _is_long(question: Question) -> bool:
     """It has more labels than there are keys, so workers find a label by typing it."""
-    return len(question.labels) > len(_KEYS)
+    return question.kind.control == "radios" and len(question.labels) > len(_KEYS)
 
 
 def choices(task: Task, question: Question) -> list[tuple[str, str, str]]:
     """The value, wording and shortcut of each choice. A label that is one digit is its own shortcut."""
-    labels = question.labels
-    digits = {label for label in labels if re.fullmatch("[0-9]", label)}
-    free = (key for key in _KEYS if key not in digits)
-    keys = [label if label in digits else next(free, "") for label in labels]
-    offered = list(zip(labels, labels, keys, strict=True))
+    offered = question.kind.keyed(_KEYS)
     if task.cant_tell:
-        offered.append((CANT_TELL, "Can’t tell", "?" if "0" in keys else "0"))
+        is_taken = question.kind.ordered or any(key == "0" for *_, key in offered)
+        offered.append((CANT_TELL, "Can’t tell", "?" if is_taken else "0"))
     return [(value, wording, "" if _is_long(question) else key) for value, wording, key in offered]
 
 
@@ -94,9 +91,10 @@ def _inline(name: str) -> Markup:
 
 
 @cache
-def _script(*, long: bool, media: bool) -> Markup:
+def _script(*controls: str, long: bool, media: bool) -> Markup:
     """Only the parts that a page needs, since they count towards the size of each HIT."""
-    parts = {"form.js": True, "typeahead.js": long, "media.js": media}
+    parts = {"form.js": True, "ticks.js": "boxes" in controls, "number.js": "number" in controls}
+    parts |= {"typeahead.js": long, "media.js": media}
     return Markup("(() => {\n%s\n})();") % Markup("\n").join(_inline(name) for name in parts if parts[name])
 
 
@@ -106,7 +104,8 @@ TEMPLATES.globals.update(
     field_name=field_name,
     page_css=_inline("page.css"),
     form_css=_inline("form.css"),
+    kinds_css=_inline("kinds.css"),
+    controls=lambda task: sorted({question.kind.control for question in task.asked}),
     crowd_js=_inline("mturk/crowd.js"),
     script=_script,
-    form_js=_script(long=True, media=True),
 )

@@ -11,7 +11,6 @@ from hit_templates.layout import Layout, Slot
 from hit_templates.limits import check_nesting
 from hit_templates.mturk.template import MturkTemplate, is_mturk_template
 from orchestrator.errors import InputError
-from orchestrator.task.labels import label_key
 from orchestrator.task.task import Task, field_name
 
 __all__ = ["Page", "Slot", "field_name"]
@@ -26,10 +25,7 @@ class Page:
 
     def __init__(self, task: Task, columns: Collection[str], folder: Path) -> None:
         self._layout = _layout(task, columns, folder)
-        self._questions = [
-            (question, {label_key(label): index for index, label in enumerate(question.labels)})
-            for question in task.asked
-        ]
+        self.questions = task.asked
         self.shown_columns = self._layout.shown_columns
         self.media_columns = self._layout.media_columns
         self.max_slots = self._layout.max_slots
@@ -50,14 +46,14 @@ class Page:
     def field_names(self) -> list[str]:
         """What `read` looks for. A page with other names cannot read this one's answers."""
         positions = range(self.max_slots or 1)
-        return [self._layout.field(at, "", question) for at in positions for question, _ in self._questions]
+        return [self._layout.field(at, "", question) for at in positions for question in self.questions]
 
     def read(self, keys: Sequence[str], fields: Mapping[str, str]) -> list[list[int]]:
-        """For each slot and question, the label's index, or -1 for anything but exactly one label."""
+        """For each slot and question, the answer's code, or -1 for anything that is no answer to it."""
         return [
             [
-                indexes.get(label_key(fields.get(self._layout.field(position, key, question), "")), -1)
-                for question, indexes in self._questions
+                question.kind.submitted(fields.get(self._layout.field(position, key, question), ""))
+                for question in self.questions
             ]
             for position, key in enumerate(keys)
         ]

@@ -4,10 +4,14 @@ A frame is anything indexed by column name, such as a pandas DataFrame or a dict
 crowd-kit's columns: `task` (or `item`), `worker` and `label`. `gold` and `truth` map tasks to labels,
 as a dict or a pandas Series does. Ids and labels come back as the objects that they were.
 
+`kind` is "choice", "rating" or "ticks". A rating takes `labels` in their order or a `range`, and ticks take
+`labels`; without them they are inferred from the answers. A rating comes back as a float, and ticks as text
+joined by "|". Ticks may be given in that form or as lists.
+
 `read_answers` and `read_gold` read files as the commands do, and give what `aggregate` and `replay` take.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +22,21 @@ from orchestrator.files import answers as answer_files
 from orchestrator.files import items as files
 from orchestrator.files.answers import AnswerTable
 from orchestrator.files.base.advice import as_keywords
+from orchestrator.files.base.cells import code_texts
+from orchestrator.files.base.sheet import Coded
+from orchestrator.files.base.values import as_text
 from orchestrator.inference.answers import Answers, Ints
-from orchestrator.offline.runs import Result, aggregate_table, check_size, index_labels, replay_table
+from orchestrator.offline.runs import (
+    Result,
+    aggregate_table,
+    check_size,
+    index_labels,
+    per_item,
+    replay_table,
+)
 from orchestrator.policy.settings import Policy
+from orchestrator.task.kinds import Choice, Kind, checked_policy, settle_kind
+from orchestrator.task.kinds.kind import Range
 
 __all__ = ["Result", "aggregate", "read_answers", "read_gold", "replay"]
 
@@ -28,11 +44,19 @@ Labels = Mapping[Any, Any]
 
 
 def aggregate(
-    frame: Any, *, gold: Labels | None = None, truth: Labels | None = None, **policy: object
+    frame: Any,
+    *,
+    gold: Labels | None = None,
+    truth: Labels | None = None,
+    kind: str | None = None,
+    labels: Sequence[Any] = (),
+    range: Range | None = None,
+    **policy: object,
 ) -> Result:
-    """Label each task from all of its answers. `policy` takes `method`, `t` and `s`."""
-    table = _table(frame)
-    return aggregate_table(table, _policy(policy), _known(table, gold, "gold"), _known(table, truth, "truth"))
+    """Label each task from all of its answers. `policy` takes `method`, `t`, `s` and `width`."""
+    table = _table(frame, _kind(kind, labels, range))
+    known = _known(table, gold, "gold"), _known(table, truth, "truth")
+    return aggregate_table(table, _policy(table, policy), *known)
 
 
 def replay(
@@ -41,59 +65,104 @@ def replay(
     gold: Labels | None = None,
     truth: Labels | None = None,
     seed: int | None = None,
+    kind: str | None = None,
+    labels: Sequence[Any] = (),
+    range: Range | None = None,
     **policy: object,
 ) -> Result:
     """Label each task from the answers that the policy would have bought, in row order or shuffled by `seed`.
 
     `policy` takes the keys of a campaign's [policy] table.
     """
-    table = _table(frame)
-    return replay_table(
-        table, _policy(policy), _known(table, gold, "gold"), _known(table, truth, "truth"), seed
-    )
+    table = _table(frame, _kind(kind, labels, range))
+    known = _known(table, gold, "gold"), _known(table, truth, "truth")
+    return replay_table(table, _policy(table, policy), *known, seed)
 
 
-def read_answers(path: str | Path, **options: Any) -> AnswerTable:
+def read_answers(
+    path: str | Path,
+    *,
+    kind: str = "choice",
+    labels: Sequence[Any] = (),
+    range: Range | None = None,
+    **options: Any,
+) -> AnswerTable:
     """Read a file of answers, to use in place of a frame.
 
     The options are `columns`, `question`, `encoding`, `no_header`, `wide`, `keep_rejected`, `missing` and
     `literal_labels`.
     """
-    with as_keywords("item", "worker", "label", "encoding", "no_header", "wide", "missing", "literal_labels"):
-        return answer_files.read_answers(Path(path), **options)
+    with as_keywords(
+        "item", "worker", "label", "encoding", "no_header", "wide", "missing", "literal_labels", "kind"
+    ):
+        return answer_files.read_answers(Path(path), kind=_kind(kind, labels, range) or Choice, **options)
 
 
-def read_gold(path: str | Path, labels: Sequence[str] | None = None, **options: Any) -> dict[str, str]:
+def read_gold(
+    path: str | Path, labels: Sequence[str] | None = None, *, kind: str = "choice", **options: Any
+) -> dict[str, str]:
     """Read known labels, spelt as `labels` are. The options are `columns`, `encoding` and `no_header`."""
     with as_keywords("item", "label", "encoding", "no_header"):
-        return files.read_gold(Path(path), labels, **options)
+        if settle_kind(kind).name == Choice.name:
+            return files.read_gold(Path(path), labels, **options)
+        sheet = files.gold_sheet(Path(path), options.pop("columns", None) or {}, **options)
+        return files.gold_labels(sheet, sheet.words("label").values, None)  # checked when they are used
 
 
-def _policy(settings: Mapping[str, object]) -> Policy:
+def _kind(name: str | None, labels: Sequence[Any], limits: Range | None) -> Kind | type[Kind] | None:
+    """None for a choice among whatever labels the answers hold."""
+    if name is None and not len(labels) and limits is None:
+        return None
+    if isinstance(labels, str) or not (
+        limits is None or (isinstance(limits, tuple | list) and len(limits) == 2)
+    ):
+        raise InputError("give labels as a list, and a range as its two ends, such as (0, 100)")
+    return settle_kind(name or Choice.name, [_text(label) for label in labels], limits)
+
+
+def _policy(table: AnswerTable, settings: Mapping[str, object]) -> Policy:
     """A loop over `numpy.arange` gives numpy's numbers."""
-    return Policy.checked({k: v.item() if isinstance(v, np.generic) else v for k, v in settings.items()})
+    return checked_policy(
+        table.kind, {k: v.item() if isinstance(v, np.generic) else v for k, v in settings.items()}
+    )
 
 
-def _table(frame: Any) -> AnswerTable:
+def _table(frame: Any, kind: Kind | type[Kind] | None) -> AnswerTable:
     """As with files, a missing label and a worker's second answer to a task are left out."""
     if isinstance(frame, AnswerTable):
+        if kind not in (None, frame.kind, type(frame.kind)):
+            raise InputError(
+                "give kind, labels and range to read_answers, which has read these answers without them"
+            )
         check_size(frame, "the answers")
         return frame
     if isinstance(frame, str | Path):
         raise InputError(f"to read a file, pass read_answers({str(frame)!r})")
-    (items, item), (workers, worker), (labels, label) = (
-        _numbered(_column(frame, *names)) for names in (("task", "item"), ("worker",), ("label",))
+    (items, item), (workers, worker) = (
+        _numbered(_column(frame, *names)) for names in (("task", "item"), ("worker",))
     )
+    coded_as, given = None, _column(frame, "label")
+    if kind in (None, Choice):
+        labels, label = _numbered(given)
+    else:
+        coded_as, label = _coded(given, kind, "the row at position {}".format)
+        labels = list(coded_as.labels)
     if not len(item) == len(worker) == len(label):
         raise InputError("the task, worker and label columns differ in length")
     if len(unnamed := np.flatnonzero((item < 0) | (worker < 0))):
         raise InputError(f"the row at position {unnamed[0]} has no task or no worker")
     usable = np.flatnonzero(label >= 0)
     kept = usable[np.sort(np.unique(item[usable] * len(workers) + worker[usable], return_index=True)[1])]
-    rows = np.column_stack([item, worker, label])[kept]
-    answers = Answers.of(rows, n_items=len(items), n_workers=len(workers), n_labels=len(labels))
+    item, worker = item[kept].astype(np.int32), worker[kept].astype(np.int32)
+    answers = Answers(item, worker, label[kept], len(items), len(workers), len(labels))
     table = AnswerTable(
-        items, workers, labels, answers, len(usable) - len(kept), blank=len(label) - len(usable)
+        items,
+        workers,
+        labels,
+        answers,
+        len(usable) - len(kept),
+        blank=len(label) - len(usable),
+        coded_as=coded_as,
     )
     check_size(table, "the frame")
     return table
@@ -120,6 +189,22 @@ def _numbered(column: Iterable[Any]) -> tuple[list[Any], Ints]:
     return [value for value in seen if not _missing(value)], numbers[codes]
 
 
+def _coded(
+    values: Iterable[Any], kind: Kind | type[Kind], where: Callable[[int], str], *, known: bool = False
+) -> tuple[Kind, Ints]:
+    seen: dict[str, int] = {}
+    codes = np.array([seen.setdefault(_text(value), len(seen)) for value in values], dtype=np.int32)
+    return code_texts(Coded(list(seen), codes), kind, where, known=known)
+
+
+def _text(value: Any) -> str:
+    """As a file would hold it. Ticks may come as any collection."""
+    value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+    if isinstance(value, list | tuple | set | frozenset):
+        return as_text(sorted(map(_text, value)))
+    return "" if _missing(value) else as_text(value).strip()
+
+
 def _missing(value: Any) -> bool:
     """None, the empty string, NaN, and pandas' NA, which is neither equal nor unequal to itself."""
     return value is None or not (isinstance(same := value == value, bool | np.bool_) and same) or value == ""
@@ -132,8 +217,15 @@ def _known(table: AnswerTable, known: Labels | None, name: str) -> Ints:
         raise InputError(
             f'{name}: give a dict or a Series from task to label, such as frame.set_index("task")["label"]'
         )
+    pairs = list(known.items())
+    if table.coded_as and pairs:
+        tasks, given = zip(*pairs, strict=True)
+        codes = _coded(given, table.kind, lambda row: f"{name}: task {tasks[row]!r}", known=True)[1]
+        pairs = list(zip(tasks, table.kind.texts(codes), strict=True))
     labels: dict[Any, Any] = {}
-    for task, label in known.items():
+    for task, label in pairs:
         if not _missing(label) and labels.setdefault(task, label) != label:
             raise InputError(f"{name}: task {task!r} is both {labels[task]!r} and {label!r}")
+    if table.coded_as:
+        return per_item(table, {task: table.kind.read_known(label) for task, label in labels.items()}, name)
     return index_labels(table, labels, name, scoring=name == "truth")

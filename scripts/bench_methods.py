@@ -19,6 +19,7 @@ from orchestrator.inference.answers import Ints
 from orchestrator.inference.vote import chance_right
 from orchestrator.offline.files import read_known
 from orchestrator.offline.runs import Result, replay_table
+from orchestrator.policy.audit import Audit, confidence
 from orchestrator.policy.calibration.grid import fixed
 from orchestrator.policy.replay import first_answers, shuffled
 from orchestrator.policy.settings import Policy
@@ -58,14 +59,17 @@ def measure(folder: Path, shuffles: int) -> Iterator[tuple[str, float]]:
         for name, result in results.items():
             yield name, accuracy(result, rest if result is taught else truth)
             yield f"{name}: answers", len(result.used) / len(truth)
-        assert taught.audit and taught.score
+        assert isinstance(taught.audit, Audit) and isinstance(taught.score, Audit)
         yield "gain", accuracy(taught, rest) - accuracy(results["vote, 3"], rest)
         yield "covered", taught.audit.low <= taught.score.accuracy <= taught.audit.high
         yield (
             "raw gap",
             abs(taught.beliefs.probabilities[rest >= 0].max(axis=1).mean() - taught.score.accuracy),
         )
-        yield "calibrated gap", abs(taught.confidence[rest >= 0].mean() - taught.score.accuracy)
+        yield (
+            "calibrated gap",
+            abs(confidence(taught.beliefs, taught.audited)[rest >= 0].mean() - taught.score.accuracy),
+        )
 
 
 def main() -> None:

@@ -85,9 +85,9 @@ class MturkTemplate:
         self._remove_unused(form, set(self._numbers[count:]))
         named = [item[q.name] for item in self._fields[:count] for q in self._task.asked if q.field]
         before = fragment("before.html", task=self._task, media=media)
-        after = fragment("after.html", needs_button=not form.css(_SUBMIT), named=named)
+        after = fragment("after.html", task=self._task, needs_button=not form.css(_SUBMIT), named=named)
         form.inner_html = before + inside(form) + after
-        head.inner_html = fragment("head.html", scripted=self._scripted) + inside(head)
+        head.inner_html = fragment("head.html", task=self._task, scripted=self._scripted) + inside(head)
         sources = {
             name: (0 if number is None else self._numbers.index(number), column)
             for name, (column, number) in self._columns.items()

@@ -1,16 +1,19 @@
-// Points the form at the marketplace, and adds keys, a progress count and a draft to its radio groups.
-// typeahead.js and media.js follow in the same scope, on the pages that need them.
+// Points the form at the marketplace, and adds keys, a progress count and a draft to its questions.
+// The other scripts follow in the same scope, on the pages that need them.
 const form = document.currentScript.closest("form") || document.forms[0];
 const query = new URLSearchParams(location.search);
 const assignment = query.get("assignmentId") || "";
 const preview = assignment === "ASSIGNMENT_ID_NOT_AVAILABLE";
 const submit = [...form.elements].findLast((field) => field.type === "submit");
 const byName = new Map();
-for (const radio of form.querySelectorAll("input[type=radio]")) {
-  byName.set(radio.name, [...(byName.get(radio.name) || []), radio]);
+for (const field of form.querySelectorAll("input[type=radio], .choices[data-kind] input[name]")) {
+  byName.set(field.name, [...(byName.get(field.name) || []), field]);
 }
 const groups = [...byName.values()];
-const chosen = (group) => group.find((radio) => radio.checked);
+const holds = (field) => (field.type === "number" ? field.value !== "" && !field.validity.rangeUnderflow && !field.validity.rangeOverflow : field.checked);
+const chosen = (group) => group.find(holds);
+// Picking it answers the question, where a tick leaves room for more.
+const ends = (field) => field.type === "radio" || "alone" in field.dataset;
 const firstOpen = (from = 0) => groups.findIndex((group, index) => index >= from && !chosen(group));
 const nextOpen = (from) => (firstOpen(from) < 0 ? firstOpen() : firstOpen(from));
 const itemOf = (node) => node?.closest(".item");
@@ -67,7 +70,7 @@ function turnTo(item) {
 
 function pick(radio) {
   radio.click();
-  goTo(nextOpen(current));
+  if (ends(radio) && radio.checked) goTo(nextOpen(current));
 }
 
 function choose(key) {
@@ -75,7 +78,7 @@ function choose(key) {
   const group = groups[current];
   const isScale = group?.some((radio) => /^\d$/.test(radio.value));
   const shortcut = (radio, index) =>
-    radio.labels[0]?.querySelector("kbd")?.textContent ?? (isScale ? radio.value : `${index + 1}`);
+    radio.labels[0]?.querySelector("kbd")?.textContent ?? (radio.closest("[data-kind]") ? "" : isScale ? radio.value : `${index + 1}`);
   const radio = group?.find((radio, index) => shortcut(radio, index) === key);
   if (!radio) return false;
   if (onScreen(subject(group))) pick(radio);
@@ -89,11 +92,11 @@ function choose(key) {
 
 // The page keeps the focus on a choice, where the browser would take these keys for an answer.
 function scrolls({ key, target, shiftKey }) {
-  const isRadio = target.type === "radio";
+  const isRadio = target.matches("[type=radio], [data-kind] [type=checkbox]");
   if (!(isRadio || target === submit || target === boxOf(groups[current]))) return false;
   const seen = !isRadio || onScreen(target.closest(".choices") || target);
   if (key === "ArrowLeft" || key === "ArrowRight") return !seen;
-  if (key === " " && led === "Tab" && seen && !target.checked) return false;
+  if (key === " " && led === "Tab" && seen && !(target.checked && ends(target))) return false;
   const step = { ArrowDown: 40, ArrowUp: -40, " ": (innerHeight - 60) * (shiftKey ? -0.85 : 0.85) }[key];
   if (step) scrollBy(0, step);
   return step;
@@ -103,7 +106,7 @@ function acts(event) {
   const { target } = event;
   const key = event.key.toLowerCase();
   const typing = target.isContentEditable || target.matches(
-    "textarea, select, input:not([type=radio], [type=checkbox], [type=submit], .long *)");
+    "textarea, select, input:not([type=radio], [type=checkbox], [type=submit], .long *, [data-kind] [type=number])");
   if (typing || event.isComposing) return false;
   for (const handler of handlers) {
     const used = handler(event, key);
@@ -121,6 +124,10 @@ function acts(event) {
 
 function count() {
   const done = groups.filter(chosen).length;
+  // `required` can only ask for one of several radio buttons.
+  for (const group of groups.filter(([first]) => first.type !== "radio")) {
+    group[0].setCustomValidity(chosen(group) ? "" : group[0].closest(".choices").querySelector(".hint").textContent);
+  }
   const bar = form.querySelector(".task-bar progress");
   if (groups.length) Object.assign(bar, { hidden: preview, max: groups.length, value: done });
   const progress = groups.length ? `${done} of ${groups.length} answered` : "";
@@ -154,17 +161,24 @@ form.addEventListener("click", ({ target }) => {
   const index = groups.findIndex((group) => group.includes(target));
   // A click moves on as a key does, but does not scroll: the page must stay still under the pointer.
   if (index >= 0) {
-    if (led === "pointer" && (idle() || document.activeElement === target)) goTo(nextOpen(index), false);
+    if (led === "pointer" && ends(target) && target.checked && (idle() || document.activeElement === target)) goTo(nextOpen(index), false);
   } else if (itemOf(target) && idle() && !target.closest("label")) turnTo(itemOf(target));
 });
-form.addEventListener("change", (event) => {
+function record() {
   count();
+  const draft = groups.map((group) => group.filter(holds).map((field) => field.value));
+  withDraft((store, name) => store.setItem(name, JSON.stringify(draft)));
+}
+form.addEventListener("change", (event) => {
+  record();
   if (!event.isTrusted) goTo(firstOpen());
-  withDraft((store, name) => store.setItem(name, JSON.stringify(groups.map((group) => chosen(group)?.value))));
 });
 
-withDraft((store, name) => JSON.parse(store.getItem(name)).forEach((value, index) => {
-  for (const radio of groups[index]) radio.checked = radio.value === value;
+withDraft((store, name) => JSON.parse(store.getItem(name)).forEach((values, index) => {
+  for (const field of groups[index]) {
+    if (field.type !== "number") field.checked = values.includes(field.value);
+    else field.value = values.find(isFinite) ?? "";
+  }
 }));
 count();
 if (preview && submit) submit.disabled = true;

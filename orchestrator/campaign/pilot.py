@@ -26,6 +26,7 @@ from orchestrator.inference.answers import Answers, Ints
 from orchestrator.policy.calibration.grid import BASELINE_ANSWERS
 from orchestrator.policy.calibration.prices import Job, assignments_for, levels_between
 from orchestrator.policy.calibration.proposal import Bought
+from orchestrator.task.kinds import require_choice
 
 SAMPLE_FILE = "gold-sample.csv"
 _SAMPLE_SHARE = 0.05
@@ -55,6 +56,7 @@ def collect_pilot(
 ) -> Pilot | None:
     """None if the campaign has no gold yet: a sample to label is then written to `out`."""
     settings = load_settings(path)
+    require_choice("calibrate", *(each.kind for each in settings.task.asked))
     if settings.most_answers < BASELINE_ANSWERS:
         key = "policy.max_answers" if settings.policy.max_answers < BASELINE_ANSWERS else "workers.crowd_size"
         raise InputError(f"{path}: {key}: calibration needs {BASELINE_ANSWERS} or more")

@@ -69,6 +69,7 @@ def calibrate(
     from orchestrator.offline.files import prepare_folder
     from orchestrator.policy.calibration.prices import Job
     from orchestrator.policy.calibration.proposal import propose
+    from orchestrator.task.kinds import require_choice
 
     if target_accuracy is not None and not 0 < target_accuracy <= 1:
         raise InputError(f"--target-accuracy: give a share such as 0.95, not {target_accuracy:g}")
@@ -97,6 +98,7 @@ def calibrate(
         recorded, truth, depth, job = pilot.answers, pilot.gold, pilot.max_answers, pilot.job
         bought = pilot.bought
     elif answers and gold and not campaign:
+        require_choice("calibrate", reading.kind)
         table = reading.answers(answers)
         truth = reading.gold(gold, table)
         prepare_folder(out, FILES, [answers, gold])

@@ -34,12 +34,19 @@ AnswersFile = Annotated[
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")]
 MethodOption = Annotated[
-    Method | None, typer.Option("--method", case_sensitive=False, help="Default: filtered-vote.")
+    Method | None,
+    typer.Option(
+        "--method", case_sensitive=False, help="Default: filtered-vote, or bayes for a rating or ticks."
+    ),
 ]
 T = Annotated[
     float | None, typer.Option("--t", help="An item is in doubt above this minority share. Default: 0.3.")
 ]
 S = Annotated[float | None, typer.Option("--s", help="A spammer's score is below this. Default: 0.15.")]
+Width = Annotated[
+    float | None,
+    typer.Option(help="A rating is in doubt while its interval is wider. Default: a third of the scale."),
+]
 Gold = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Known labels. Half teach the model, and half audit it.")
 ]
@@ -56,6 +63,7 @@ def aggregate(
     method: MethodOption = None,
     t: T = None,
     s: S = None,
+    width: Width = None,
     gold: Gold = None,
     truth: Truth = None,
     *,
@@ -67,7 +75,9 @@ def aggregate(
     """Label each item from all of its answers."""
     from orchestrator.offline import files, runs
 
-    policy = files.read_policy(None, {"method": method and method.value, "t": t, "s": s})
+    policy = files.read_policy(
+        None, {"method": method and method.value, "t": t, "s": s, "width": width}, reading.kind
+    )
     table = reading.answers(answers)
     known, scored = reading.gold(gold, table), reading.truth(truth, table, truth_encoding)
     files.prepare_folder(
@@ -87,10 +97,14 @@ def replay(
     out: Out,
     method: MethodOption = None,
     n: Annotated[
-        int | None, typer.Option("--n", help="The answers that each item starts with. Default: 3.")
+        int | None,
+        typer.Option(
+            "--n", help="The answers that each item starts with. Default: 3, or 2 for a rating or ticks."
+        ),
     ] = None,
     t: T = None,
     s: S = None,
+    width: Width = None,
     stop: Annotated[Stop | None, typer.Option(case_sensitive=False, help="Default: answers.")] = None,
     max_answers: Annotated[int | None, typer.Option(help="The most for one item. Default: 13.")] = None,
     answers_per_item: Annotated[
@@ -113,7 +127,7 @@ def replay(
 
     choices = {"method": method and method.value, "stop": stop and stop.value}
     numbers = {"n": n, "t": t, "s": s, "max_answers": max_answers, "answers_per_item": answers_per_item}
-    policy = files.read_policy(policy_file, {**choices, **numbers})
+    policy = files.read_policy(policy_file, {**choices, **numbers, "width": width}, reading.kind)
     table = reading.answers(answers)
     known, scored = reading.gold(gold, table), reading.truth(truth, table, truth_encoding)
     files.prepare_folder(
@@ -138,7 +152,7 @@ def _report(result: "Result", title: str, out: Path, *, as_json: bool) -> None:
         "Ran out": found["ran_out"] and f"{found['ran_out']:,} in doubt had no recorded answer left",
         "Workers": f"{found['workers']:,}, {found['excluded_workers']:,} of them excluded",
         "Audit": result.audit,
-        "Accuracy": result.score,
+        "Accuracy" if found["kind"] == "choice" else "Truth": result.score,
         "Warning": " ".join(found["warnings"]),
         "Written": out,
     }

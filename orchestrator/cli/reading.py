@@ -1,6 +1,7 @@
 """The options that say how to read answers and known labels, shared by every command that takes them."""
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -10,10 +11,38 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from orchestrator.cli.output import console
+from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
     from orchestrator.files.answers import AnswerTable
     from orchestrator.inference.answers import Ints
+    from orchestrator.task.kinds import Kind
+
+KindOption = Annotated[
+    str,
+    typer.Option(
+        "--kind", metavar="KIND", help="What an answer is: choice, rating, or ticks for all that apply."
+    ),
+]
+RangeOption = Annotated[
+    str | None,
+    typer.Option("--range", metavar="LOW,HIGH", help="For a rating that is any number in a range."),
+]
+
+
+def split_labels(given: list[str] | None) -> list[str]:
+    """One `--labels` holds them all with commas between, and several hold one each."""
+    labels = re.split("[,、，]", given[0]) if given and len(given) == 1 else given or []
+    return [label.strip() for label in labels if label.strip()]
+
+
+def split_range(given: str | None) -> tuple[float, float] | None:
+    if given is None:
+        return None
+    found = re.fullmatch(r"(-?\d+(?:\.\d+)?)(?:,|\.\.|-|:|to)(-?\d+(?:\.\d+)?)", given.replace(" ", ""))
+    if not found:
+        raise InputError(f"--range: give the low and the high end, as in 0,100, not {given!r}")
+    return float(found[1]), float(found[2])
 
 
 def encoding_option(of: str) -> Any:
@@ -26,6 +55,12 @@ def _column(text: str, *names: str) -> Any:
 
 @dataclass(frozen=True)
 class Reading:
+    kind_name: KindOption = "choice"
+    labels: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="The labels; for a rating, in order. [default: from the answers]"),
+    ] = None
+    limits: RangeOption = None
     question: Annotated[
         str | None, _column("The question, or the column of labels.", "--question", "--label-column")
     ] = None
@@ -58,6 +93,12 @@ class Reading:
     ] = False
     gold_encoding: Annotated[str | None, encoding_option("--gold")] = None
 
+    @property
+    def kind(self) -> "Kind | type[Kind]":
+        from orchestrator.task.kinds import settle_kind
+
+        return settle_kind(self.kind_name, split_labels(self.labels), split_range(self.limits))
+
     def answers(self, path: Path) -> "AnswerTable":
         """Read an answers file, and say which columns were used and what was left out."""
         from orchestrator.files.answers import read_answers
@@ -73,11 +114,13 @@ class Reading:
             wide="--wide",
             missing="--missing",
             literal_labels="--literal-labels",
+            kind="--kind",
         ):
             table = read_answers(
                 path,
                 columns=_columns(item=self.item_column, worker=self.worker_column),
                 question=self.question,
+                kind=self.kind,
                 encoding=self.encoding,
                 no_header=self.no_header,
                 wide=self.wide,
@@ -94,7 +137,9 @@ class Reading:
 
     def truth(self, path: Path | None, table: "AnswerTable", encoding: str | None) -> "Ints":
         truth = self._known(path, table, encoding, "--truth-encoding", scoring=True)
-        if unseen := [table.items[index] for index in (truth == len(table.labels)).nonzero()[0]]:
+        if not table.coded_as and (
+            unseen := [table.items[index] for index in (truth == len(table.labels)).nonzero()[0]]
+        ):
             console(stderr=True).print(
                 f"Items in {path} with a label that no answer gives: {len(unseen):,}, such as {unseen[0]!r}."
                 " They count as wrong."
@@ -153,6 +198,8 @@ def _describe(table: "AnswerTable") -> None:
 
     note = console(stderr=True).print
     note(f"Columns used: {'; '.join(f'{role} = {name}' for role, name in table.used.items())}.")
+    if table.coded_as:
+        note(f"Read as {table.kind.noun}: {table.kind}.")
     if table.rejected:
         note(f"Rejected answers left out: {table.rejected:,}. --keep-rejected counts them.")
     if table.repeats:

@@ -15,7 +15,7 @@ import typer
 from orchestrator.cli.campaign import CampaignFile, log_to_stderr
 from orchestrator.cli.market import LOCAL_MARKET, cents_option
 from orchestrator.cli.output import JsonFlag, console, print_json
-from orchestrator.cli.reading import encoding_option
+from orchestrator.cli.reading import KindOption, RangeOption, encoding_option, split_labels, split_range
 from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
@@ -54,8 +54,10 @@ def init(
     labels: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="The choices; or give this once for each.")
     ] = None,
+    kind: KindOption = "choice",
+    limits: RangeOption = None,
     budget: Annotated[
-        str | None, typer.Option(metavar="AMOUNT", help="The most to spend. [default: twice the first round]")
+        str | None, typer.Option(metavar="AMOUNT", help="The most to spend. [default: six answers an item]")
     ] = None,
     reward: Annotated[
         str | None, typer.Option(metavar="AMOUNT", help="Pay for one HIT. [default: from --hourly]")
@@ -85,7 +87,7 @@ def init(
     from orchestrator.campaign.setup.item_sources import read_source
     from orchestrator.campaign.setup.scaffold import Wishes, write_campaign
     from orchestrator.files.base.advice import as_options
-    from orchestrator.files.items import read_gold
+    from orchestrator.files.items import gold_sheet
 
     out = out or Path(f"{(source.resolve().name if source.is_dir() else source.stem) or 'campaign'}.toml")
     if out.suffix != ".toml":
@@ -97,7 +99,13 @@ def init(
     with table_options(column, show, encoding, no_header) as options:
         items = read_source(source, out, options)
     wishes = Wishes(
-        *_question_and_labels(items, question, labels),
+        *(
+            _question_and_labels(items, question, labels)
+            if kind == "choice"
+            else _question_for_kind(kind, question, labels, limits)
+        ),
+        kind=kind,
+        range=split_range(limits),
         endpoint=endpoint,
         hourly_cents=hourly_cents,
         budget_cents=budget_cents,
@@ -111,11 +119,11 @@ def init(
     )
     if gold:
         with as_options(encoding="--gold-encoding"):
-            read_gold(gold, encoding=gold_encoding)
+            gold_sheet(gold, {}, gold_encoding)
     terms, catalog = write_campaign(out, items, wishes)
     lines = [
         f"Wrote {out}{f' and {items.file}' if items.to_write else ''}.",
-        f"  {wishes.question} ({', '.join(wishes.labels)})",
+        f"  {wishes.question} ({wishes.answer_kind})",
         *_describe_columns(items, catalog),
         *_describe_terms(items, terms),
         *_next_steps(out, terms, own_market=endpoint == LOCAL_MARKET, seconds=seconds_per_item),
@@ -164,9 +172,27 @@ def _question_and_labels(
     labels = labels or (["yes", "no"] if question else by_folder)
     if not labels:
         raise InputError('say what to ask, as in --question "Is there a bird?" --labels yes,no')
-    if len(labels) == 1:
-        labels = labels[0].replace("、", ",").replace("，", ",").split(",")
-    return question or any_label, [label.strip() for label in labels if label.strip()]
+    return question or any_label, split_labels(labels)
+
+
+def _question_for_kind(
+    kind: str, question: str | None, labels: list[str] | None, limits: str | None
+) -> tuple[str, list[str]]:
+    """A rating is from 1 to 5 unless the user says otherwise."""
+    from orchestrator.task.kinds import settle_kind
+
+    if settle_kind(kind).ordered and not (labels or limits):
+        labels = ["1,2,3,4,5"]
+    if sys.stdin.isatty():
+        question = question or typer.prompt("What should workers be asked?", err=True)
+        labels = (
+            labels if labels or limits else [typer.prompt("Their choices, with commas between", err=True)]
+        )
+    if not (question and (labels or limits)):
+        raise InputError(
+            f"--kind {kind}: say what to ask with --question{'' if labels or limits else ' and --labels'}"
+        )
+    return question, split_labels(labels)
 
 
 def _describe_columns(items: "Source", catalog: "Catalog") -> list[str]:

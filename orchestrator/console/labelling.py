@@ -27,6 +27,8 @@ class Card:
     """By question and label. Empty for blind labelling."""
     version: int = 0
     """Sent back with the answer, so that the queue can tell one from an outdated page."""
+    results: Mapping[str, str] = field(default_factory=dict)
+    """By question, the estimate of a rating or of ticks. Empty for blind labelling."""
 
 
 class Queue(ABC):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from orchestrator.errors import InputError
 from orchestrator.files.base.advice import Remedy, UnclearError
-from orchestrator.files.base.cells import code_labels
+from orchestrator.files.base.cells import code_cells, code_labels
 from orchestrator.files.base.header import Roles
 from orchestrator.files.base.sheet import Coded, Sheet
 from orchestrator.files.layouts import batch
@@ -19,7 +19,8 @@ from orchestrator.files.layouts.unfolded import Unfolded
 from orchestrator.files.layouts.unknown import explain
 from orchestrator.files.layouts.wide import read_wide
 from orchestrator.files.reading.table import NoHeaderError, Table, read_sheet
-from orchestrator.inference.answers import Answers
+from orchestrator.inference.answers import Answers, Ints
+from orchestrator.task.kinds import Choice, Kind
 
 _ROWS_EXPLAINED = 50_000
 
@@ -39,6 +40,12 @@ class AnswerTable:
     """Per item, the columns of a tool's export that show which item it is."""
     used: dict[str, str] = field(default_factory=dict)
     """Where in the file the item, the worker and the label were found."""
+    coded_as: Kind | None = None
+    """Unless the answers are choices."""
+
+    @property
+    def kind(self) -> Kind:
+        return self.coded_as or Choice(self.labels)
 
 
 def read_answers(
@@ -53,9 +60,10 @@ def read_answers(
     missing: Collection[str] = (),
     literal_labels: bool = False,
     labels: Sequence[str] | None = None,
+    kind: Kind | type[Kind] = Choice,
     items: Table | None = None,
 ) -> AnswerTable:
-    """Read one question's answers.
+    """Read one question's answers. Given only a kind's class, its labels or range are taken from the file.
 
     Given a campaign's `items`, batch results take their ids from it, through the columns that both have.
     """
@@ -67,9 +75,14 @@ def read_answers(
     item, given = sheet.ids(found.item), sheet.words(found.label)
     if rejected.any():
         given = Coded([*given.values, ""], np.where(rejected, np.int32(len(given.values)), given.codes))
-    labels, label = code_labels(
-        sheet, given, labels, missing=[word.strip() for word in missing], literal=literal_labels
-    )
+    missing, coded_as = [word.strip() for word in missing], None
+    label: Ints
+    if kind.name == Choice.name:
+        labels = kind.labels if isinstance(kind, Kind) else labels
+        labels, label = code_labels(sheet, given, labels, missing=missing, literal=literal_labels)
+    else:
+        coded_as, label = code_cells(sheet, given, kind, missing=missing)
+        labels = list(coded_as.labels)
     usable = np.flatnonzero(label >= 0)
     worker = _workers(sheet, found.worker, usable)
     pairs = item.codes[usable].astype(np.int64) * len(worker.values) + worker.codes[usable]
@@ -88,6 +101,7 @@ def read_answers(
         blank=int(((label < 0) & ~rejected).sum()),
         inputs={name: cells.take(first_rows).to_pylist() for name, cells in found.inputs.items()},
         used=found.used(),
+        coded_as=coded_as,
     )
 
 

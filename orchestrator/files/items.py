@@ -8,11 +8,13 @@ import numpy as np
 
 from orchestrator.errors import InputError
 from orchestrator.files.base.advice import UnclearError
-from orchestrator.files.base.cells import code_labels
+from orchestrator.files.base.cells import code_cells, code_labels
 from orchestrator.files.base.header import SHOWN_ROLES, Roles, candidates, choices, is_truth, listed, name_key
 from orchestrator.files.base.sheet import Sheet, filled
 from orchestrator.files.layouts import batch
 from orchestrator.files.reading.table import Table, read_sheet, to_table
+from orchestrator.inference.answers import Ints
+from orchestrator.task.kinds import Choice, Kind
 
 
 def read_items(
@@ -98,14 +100,29 @@ def _gold_column(path: Path, names: Sequence[str], roles: Roles) -> str:
 
 
 def gold_labels(sheet: Sheet, labels: Sequence[str] | None, items: Collection[str] | None) -> dict[str, str]:
-    ids = sheet.ids("item").tolist()
     labels, codes = code_labels(sheet, sheet.words("label"), labels)
+    return {item: labels[code] for item, code in _by_item(sheet, Choice(labels), codes, items).items()}
+
+
+def gold_codes(sheet: Sheet, kind: Kind, items: Collection[str] | None) -> dict[str, int]:
+    """Item -> the code of its known answer."""
+    given = sheet.words("label")
+    if isinstance(kind, Choice):
+        return _by_item(sheet, kind, code_labels(sheet, given, kind.labels)[1], items)
+    return _by_item(sheet, kind, code_cells(sheet, given, kind, known=True)[1], items)
+
+
+def _by_item(sheet: Sheet, kind: Kind, codes: Ints, items: Collection[str] | None) -> dict[str, int]:
+    ids = sheet.ids("item").tolist()
     known = None if items is None else {unicodedata.normalize("NFC", item): item for item in items}
-    gold: dict[str, str] = {}
+    gold: dict[str, int] = {}
     for index in np.flatnonzero(codes >= 0).tolist():
-        item, label = ids[index], labels[codes[index]]
+        item, code = ids[index], int(codes[index])
         if known is not None and item not in known:
             raise InputError(f"{sheet.where(index)}: there is no item {item!r}")
-        if (earlier := gold.setdefault(known[item] if known else item, label)) != label:
-            raise InputError(f"{sheet.where(index)}: item {item!r} is {label!r} here and {earlier!r} above")
+        if (earlier := gold.setdefault(known[item] if known else item, code)) != code:
+            raise InputError(
+                f"{sheet.where(index)}: item {item!r} is {kind.text(code)!r} here"
+                f" and {kind.text(earlier)!r} above"
+            )
     return gold

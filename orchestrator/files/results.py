@@ -1,57 +1,54 @@
 """The columns of the labels, answers and workers files, shared by every command that writes them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from orchestrator.inference.answers import Answers, Floats, Ints
+from orchestrator.inference.answers import Answers, Ints
 from orchestrator.inference.beliefs import Beliefs
+from orchestrator.task.kinds.kind import Columns, Kind, rounded
 
-Columns = dict[str, Sequence[object] | NDArray[Any]]
+__all__ = ["Columns", "answer_columns", "label_columns", "named", "worker_columns"]
 
 
 def label_columns(
     *,
     items: Sequence[str],
-    labels: Sequence[str],
+    kind: Kind,
     beliefs: Beliefs,
-    confidence: Floats,
+    given: Ints,
+    audited: Ints,
     received: Ints,
     state: Sequence[str],
 ) -> Columns:
-    """One row for every item, with a `p_LABEL` column for each label's probability."""
-    return {
-        "item": items,
-        "label": named(beliefs.label, labels),
-        "confidence": _rounded(confidence),
-        "answers": received,
-        "state": state,
-        **{f"p_{label}": _rounded(beliefs.probabilities[:, index]) for index, label in enumerate(labels)},
-    }
+    """One row for every item. Where the user has `given` the label, that is the one written."""
+    sureness, details = kind.item_columns(beliefs, given, audited)
+    label = kind.values(np.where(given >= 0, given, beliefs.label))
+    return {"item": items, "label": label, **sureness, "answers": received, "state": state, **details}
 
 
-def answer_columns(
-    *, items: Sequence[str], workers: Sequence[str], labels: Sequence[str], answers: Answers
-) -> Columns:
+def answer_columns(*, items: Sequence[str], workers: Sequence[str], kind: Kind, answers: Answers) -> Columns:
     return {
         "item": named(answers.item, items),
         "worker": named(answers.worker, workers),
-        "label": named(answers.label, labels),
+        "label": kind.texts(answers.label),
     }
 
 
-def worker_columns(*, workers: Sequence[str], answers: Answers, beliefs: Beliefs) -> Columns:
-    """One row for every worker. `agreement` is the share of their answers that match the item's label."""
-    final = beliefs.label[answers.item]
-    comparable = answers.take(final >= 0).per_worker()
-    agreed = answers.take(final == answers.label).per_worker()
+def worker_columns(
+    *, workers: Sequence[str], kind: Kind, answers: Answers, beliefs: Beliefs, given: Ints
+) -> Columns:
+    """One row for every worker. `agreement` is how far their answers match the items' labels."""
+    final = np.where(given >= 0, given, beliefs.label)
+    compared = answers.take(final[answers.item] >= 0)
+    agreed = np.bincount(compared.worker, kind.likeness(compared.label, final[compared.item]), len(workers))
+    count = compared.per_worker()
     return {
         "worker": workers,
         "answers": answers.per_worker(),
-        "agreement": _rounded(agreed / np.where(comparable > 0, comparable, np.nan)),
-        "spammer_score": _rounded(beliefs.worker_score),
+        "agreement": rounded(agreed / np.where(count > 0, count, np.nan)),
+        "spammer_score": rounded(beliefs.worker_score),
+        **kind.worker_columns(beliefs),
         "excluded": beliefs.excluded,
     }
 
@@ -60,7 +57,3 @@ def named(indices: Ints, names: Sequence[str]) -> list[str | None]:
     """The names at the indices, with None at -1."""
     found: list[str | None] = np.array([*names, None], dtype=object)[indices].tolist()
     return found
-
-
-def _rounded(values: Floats) -> Floats:
-    return np.round(values.astype(np.float64), 4)

@@ -17,7 +17,8 @@ class Answers:
 
     item: NDArray[np.int32]
     worker: NDArray[np.int32]
-    label: NDArray[np.int32]
+    label: Ints
+    """For a choice, its index. Other kinds of answer have codes of their own."""
     n_items: int
     n_workers: int
     n_labels: int
@@ -40,6 +41,13 @@ class Answers:
 
     def per_worker(self) -> Ints:
         return np.bincount(self.worker, minlength=self.n_workers)
+
+    def item_sums(self, values: Floats) -> Floats:
+        """Of one value for each answer."""
+        return np.asarray(np.bincount(self.item, values, self.n_items), dtype=np.float64)
+
+    def worker_sums(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.worker, values, self.n_workers), dtype=np.float64)
 
     def places(self) -> Ints:
         """Each answer's place among its item's, from 0. The answers must be sorted by item."""

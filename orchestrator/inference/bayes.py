@@ -9,7 +9,7 @@ import numpy as np
 
 from orchestrator.inference import tuning
 from orchestrator.inference.answers import Answers, Flags, Floats, Ints
-from orchestrator.inference.responses import Responses, bayes_rule, grouping
+from orchestrator.inference.responses import Responses, bayes_rule, grouping, shrunk
 from orchestrator.inference.vote import vote_shares, with_gold
 
 _CELLS_TO_PREDICT = 100_000
@@ -85,14 +85,14 @@ class _Crowd:
         answers, responses = self.answers, self.responses
         right = belief[answers.item, answers.label]
         expected = tuning.FIRST_GUESS + (1 - tuning.FIRST_GUESS) / answers.n_labels
-        crowd_accuracy = float(_shrunk(right.sum(), len(answers), expected, tuning.CROWD_PRIOR))
+        crowd_accuracy = float(shrunk(right.sum(), len(answers), expected, tuning.CROWD_PRIOR))
         other_hits = np.bincount(answers.worker, right).astype(np.float32)[answers.worker] - right
-        accuracy = _shrunk(other_hits, self.other_answers, crowd_accuracy, tuning.WORKER_PRIOR)
+        accuracy = shrunk(other_hits, self.other_answers, crowd_accuracy, tuning.WORKER_PRIOR)
 
         counts, this_item = responses.tally(belief), belief.take(answers.item, axis=0)
         alike = np.maximum(counts.take(responses.of_answer, axis=0) - this_item, 0)
         seen = responses.by_worker(counts).take(answers.worker, axis=0) - this_item
-        own = np.log(_shrunk(alike, seen, self._chance(self.given, accuracy[:, None]), tuning.ROW_PRIOR))
+        own = np.log(shrunk(alike, seen, self._chance(self.given, accuracy[:, None]), tuning.ROW_PRIOR))
         anyone = np.log(self._chance(np.eye(answers.n_labels, dtype=bool), crowd_accuracy))
         logs: Floats = (1 - tuning.EQUAL_SAY) * own + tuning.EQUAL_SAY * anyone.take(answers.label, axis=0)
         return logs
@@ -132,13 +132,6 @@ def _gold_lean(answers: Answers, gold: Ints | None) -> Floats:
     seen = np.bincount(truth[truth >= 0], minlength=answers.n_labels)
     hits = np.bincount(truth[truth == answers.label], minlength=answers.n_labels)
     overall = (hits.sum() + 1) / (seen.sum() + 2)
-    accuracy = _shrunk(hits, seen, overall, tuning.GOLD_PRIOR)
+    accuracy = shrunk(hits, seen, overall, tuning.GOLD_PRIOR)
     lean: Floats = accuracy / (1 - accuracy) * (1 - overall) / overall
     return lean.astype(np.float32)
-
-
-def _shrunk(
-    hits: Floats | Ints, trials: Floats | Ints | int, towards: Floats | float, weight: float
-) -> Floats:
-    rate: Floats = (hits + weight * towards) / (trials + weight)
-    return rate

@@ -1,16 +1,18 @@
 """What a model makes of the answers so far."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from orchestrator.inference import bayes
 from orchestrator.inference.answers import Answers, Flags, Floats, Ints
 from orchestrator.inference.vote import minority_share, top_label, vote_shares
 from orchestrator.inference.workers.spammers import WorkerScores, score_workers, wild
-from orchestrator.inference.workers.turning import split_at_turns
+from orchestrator.inference.workers.turning import split_at_turns, stand_ins
 from orchestrator.inference.workers.vetting import Suspect, Verdict, Vetting, vet
 
 _LAST_RESORT = 0.01
@@ -43,6 +45,14 @@ class Beliefs:
     excluded: Flags
     """Per worker: buy nothing more from them."""
     suspects: list[Suspect]
+
+    # The rest is for ratings and ticks, whose `label` is the kind's code and which have no `probabilities`.
+    doubt: Floats | None = None
+    """Per item: above 1, it is not settled."""
+    details: NDArray[Any] = field(default_factory=lambda: np.empty((0, 0)))
+    """Per item, a row of the kind's own figures."""
+    worker_traits: Mapping[str, Floats] = field(default_factory=dict)
+    """The kind's own columns of the workers file."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +118,7 @@ def study(
     vetting = replace(vetting, found_out=vetting.found_out & ~vouched)
     heard = stints.take(~vetting.found_out[stints.worker]) if vetting.found_out.any() else stints
     posterior = bayes.posterior(heard, gold)
-    telling = _telling(stints, heard, vetting.suspects)
+    telling = telling_answers(stints, heard, vetting.suspects)
     scores = score_workers(telling, posterior)
     return Study(
         answers, gold, stints, turned, vetting, heard, posterior, scores, wild(telling, posterior), vouched
@@ -129,9 +139,7 @@ def infer(model: Model, found: Study, excluded: Flags) -> Beliefs:
     if (unheard := (heard.per_item() == 0) & (answered > 0) & ~taught).any():
         probabilities[unheard] = vote_shares(_LAST_RESORT * answers.votes()[unheard])
     label = np.where((answered > 0) | taught, top_label(probabilities), -1)
-    person = np.concatenate([np.arange(answers.n_workers), turned])
-    latest = np.arange(answers.n_workers)
-    latest[turned] = np.arange(answers.n_workers, stints.n_workers)
+    person, latest = stand_ins(answers.n_workers, turned)
     return Beliefs(
         label=label,
         probabilities=probabilities,
@@ -151,7 +159,7 @@ def infer(model: Model, found: Study, excluded: Flags) -> Beliefs:
     )
 
 
-def _telling(answers: Answers, heard: Answers, suspects: list[Suspect]) -> Answers:
+def telling_answers(answers: Answers, heard: Answers, suspects: list[Suspect]) -> Answers:
     """Nobody is judged on an item with no answer worth hearing, nor on the word of a suspect minority."""
     telling, people = heard.per_item() > 0, np.count_nonzero(heard.per_worker())
     for suspect in suspects:

@@ -5,6 +5,8 @@ confusion matrices, without the columns for labels that a worker never gave, so 
 the answers and not workers x labels x labels.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
@@ -67,3 +69,9 @@ def bayes_rule(log_likelihood: Floats, log_prior: Floats) -> Floats:
         np.exp(weights, out=weights)
         block[:] = weights / weights.sum(axis=0)
     return log_likelihood
+
+
+def shrunk(total: Any, trials: Any, towards: Any, weight: float) -> Floats:
+    """A mean over `trials`, as if `weight` more of them had each given `towards`."""
+    mean: Floats = (total + weight * towards) / (trials + weight)
+    return mean

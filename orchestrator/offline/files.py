@@ -8,15 +8,16 @@ import numpy as np
 
 from orchestrator.errors import InputError
 from orchestrator.files.answers import AnswerTable
-from orchestrator.files.base.cells import MISSING
+from orchestrator.files.base.cells import MISSING, OffKindError
 from orchestrator.files.base.sheet import Sheet
-from orchestrator.files.items import gold_labels, gold_sheet
+from orchestrator.files.items import gold_codes, gold_labels, gold_sheet
 from orchestrator.files.lookalikes import loose_id
 from orchestrator.files.write import spare_inputs, write_table
 from orchestrator.inference.answers import Ints
-from orchestrator.offline.runs import Result, index_labels, may_be_rare
+from orchestrator.offline.runs import Result, index_labels, may_be_rare, per_item
 from orchestrator.policy.settings import Policy
 from orchestrator.settings_file import read_toml
+from orchestrator.task.kinds import Choice, Kind, checked_policy
 from orchestrator.task.labels import match_labels, usual_labels
 
 RESULT_FILES = ("labels", "answers", "workers")
@@ -36,6 +37,11 @@ def read_known(
     if path is None:
         return np.full(len(table.items), -1)
     sheet = _rows_for(table.items, gold_sheet(path, columns, encoding, no_header), note)
+    if table.coded_as:
+        try:
+            return per_item(table, gold_codes(sheet, table.kind, None), path)
+        except OffKindError as error:
+            raise InputError(f"{error}. If it should be, give the question's labels or range") from None
     given = Counter(sheet.words("label").tolist())
     for text in sorted(given.keys() & MISSING - match_labels(given, table.labels).keys()):
         note(f"Rows of {path} left out because {text!r} stands for no label: {given.pop(text):,}.")
@@ -59,16 +65,18 @@ def _rows_for(items: list[str], sheet: Sheet, note: Callable[[str], None]) -> Sh
     return sheet.take(np.flatnonzero([item in answered for item in ids]))
 
 
-def read_policy(path: Path | None, overrides: Mapping[str, object]) -> Policy:
+def read_policy(
+    path: Path | None, overrides: Mapping[str, object], kind: Kind | type[Kind] = Choice
+) -> Policy:
     """The [policy] table of a policy.toml or a campaign, with the options that were given on top."""
     given = {key: value for key, value in overrides.items() if value is not None}
     if path is None:
-        return Policy.checked(given)
+        return checked_policy(kind, given)
     document = read_toml(path)
     settings = document.get("policy", document)
     if not isinstance(settings, dict):
         raise InputError(f"{path}: policy: this is not a table")
-    return Policy.checked(settings | given, f"{path}: ")
+    return checked_policy(kind, settings | given, f"{path}: ")
 
 
 def prepare_folder(out: Path, names: Iterable[str], inputs: Iterable[Path | None]) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,13 +14,13 @@ from orchestrator.errors import InputError
 from orchestrator.files import results
 from orchestrator.files.answers import AnswerTable
 from orchestrator.files.base.limits import MAX_LABELS, check_job, check_responses
-from orchestrator.inference.answers import Answers, Floats, Ints
+from orchestrator.inference.answers import Answers, Ints
 from orchestrator.inference.beliefs import Beliefs
-from orchestrator.inference.vote import with_gold
-from orchestrator.policy.audit import Audit, audit, confidence, split_gold
+from orchestrator.policy.audit import Audit, Measured, split_gold
 from orchestrator.policy.replay import Round, replay, shuffled, take_all
 from orchestrator.policy.settings import Policy
 from orchestrator.policy.states import SUSPECT, ItemState, advice, item_states
+from orchestrator.task.kinds import Choice
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,39 +29,49 @@ class Result:
     table: AnswerTable
     used: Answers
     beliefs: Beliefs
-    confidence: Floats
+    """Without the audited gold, which the model never sees."""
+    gold: Ints
+    audited: Ints
     states: list[str]
-    audit: Audit | None
-    """Accuracy on the part of the gold that the model did not see."""
-    score: Audit | None
-    """Accuracy against `truth`, on items that are not gold."""
+    audit: Measured | None
+    """The result on the part of the gold that the model did not see."""
+    score: Measured | None
+    """The result against `truth`, on items that are not gold."""
 
     @cached_property
     def labels(self) -> dict[Any, Any]:
         """Each item's label, or None on a tie or with no answer."""
-        return dict(zip(self.table.items, results.named(self.beliefs.label, self.table.labels), strict=True))
+        return dict(zip(self.table.items, self.table.kind.values(self._label), strict=True))
+
+    @property
+    def _label(self) -> Ints:
+        return np.where(self.gold >= 0, self.gold, self.beliefs.label)
 
     def tables(self) -> dict[str, results.Columns]:
         """The columns of the `labels`, `answers` and `workers` files."""
-        table = self.table
+        table, kind = self.table, self.table.kind
         return {
             "labels": results.label_columns(
                 items=table.items,
-                labels=table.labels,
+                kind=kind,
                 beliefs=self.beliefs,
-                confidence=self.confidence,
+                given=self.gold,
+                audited=self.audited,
                 received=self.beliefs.answered,
                 state=self.states,
             ),
             "answers": results.answer_columns(
-                items=table.items, workers=table.workers, labels=table.labels, answers=self.used
+                items=table.items, workers=table.workers, kind=kind, answers=self.used
             ),
-            "workers": results.worker_columns(workers=table.workers, answers=self.used, beliefs=self.beliefs),
+            "workers": results.worker_columns(
+                workers=table.workers, kind=kind, answers=self.used, beliefs=self.beliefs, given=self.gold
+            ),
         }
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
         return {
+            "kind": self.table.kind.name,
             "policy": self.policy.in_use(),
             "columns": self.table.used,
             "items": self.used.n_items,
@@ -73,11 +83,11 @@ class Result:
             "blank": self.table.blank,
             "workers": self.used.n_workers,
             "excluded_workers": int(self.beliefs.excluded.sum()),
-            "unlabelled": int((self.beliefs.label < 0).sum()),
+            "unlabelled": int((self._label < 0).sum()),
             "ran_out": self.states.count("no_workers_left"),
             "states": dict(Counter(self.states).most_common()),
             "warnings": advice(Counter(self.states), SUSPECT),
-            "accuracy": self.score and self.score.accuracy,
+            "accuracy": self.score.accuracy if isinstance(self.score, Audit) else None,
             "truth": self.score and asdict(self.score),
             "audit": self.audit and asdict(self.audit),
         }
@@ -91,7 +101,7 @@ class Result:
 def aggregate_table(table: AnswerTable, policy: Policy, gold: Ints, truth: Ints) -> Result:
     """Use every answer. Nothing can be bought, so no item is in doubt merely for having fewer than n."""
     taught, audited = split_gold(table.items, gold)
-    end = take_all(policy.model_copy(update={"n": 1}), table.answers, taught)
+    end = take_all(policy.model_copy(update={"n": 1}), table.answers, taught, table.kind.assess)
     states = item_states(policy, [end.decision], end.supply, otherwise=ItemState.IN_DOUBT, closed={})
     states[(end.beliefs.label < 0) & (states == ItemState.AGREED)] = ItemState.IN_DOUBT.value
     states[end.beliefs.answered == 0] = ItemState.NO_ANSWERS.value
@@ -101,7 +111,9 @@ def aggregate_table(table: AnswerTable, policy: Policy, gold: Ints, truth: Ints)
 def replay_table(table: AnswerTable, policy: Policy, gold: Ints, truth: Ints, seed: int | None) -> Result:
     """Use the answers that the policy buys. Items end in the states that a campaign would give them."""
     taught, audited = split_gold(table.items, gold)
-    end = replay(policy, table.answers if seed is None else shuffled(table.answers, seed), taught)
+    end = replay(
+        policy, table.answers if seed is None else shuffled(table.answers, seed), taught, table.kind.assess
+    )
     short = policy.answers_per_item is not None and not end.decision.progress.stopped
     closed = dict.fromkeys(np.flatnonzero(end.supply.closed).tolist(), ItemState.NO_WORKERS_LEFT.value)
     otherwise = ItemState.OUT_OF_BUDGET if short else ItemState.AT_LIMIT
@@ -122,11 +134,17 @@ def index_labels(
     In `scoring`, a rare class that no answer gives has the index after the last, and so is always missed.
     """
     index = {label: position for position, label in enumerate(table.labels)}
-    found = np.array([index.get(known[item], len(index)) if item in known else -1 for item in table.items])
+    found = per_item(table, {item: index.get(label, len(index)) for item, label in known.items()}, source)
     unseen = np.flatnonzero(found == len(index))
     if len(unseen) and not (scoring and may_be_rare(len(unseen), int((found >= 0).sum()))):
         item = table.items[unseen[0]]
         raise InputError(f"{source}: item {item!r} has the label {known[item]!r}, which no answer gives")
+    return found
+
+
+def per_item(table: AnswerTable, codes: Mapping[Any, int], source: str | Path) -> Ints:
+    """The code of each item's known answer, or -1."""
+    found = np.array([codes.get(item, -1) for item in table.items])
     if not (found >= 0).any():
         raise InputError(f"{source}: has no label for any item of the answers, such as {table.items[0]!r}")
     return found
@@ -142,7 +160,8 @@ def check_size(table: AnswerTable, source: str | Path) -> None:
             " Is the label column free text?"
         )
     check_job(source, items=answers.n_items, labels=answers.n_labels)
-    check_responses(source, answers)
+    if isinstance(table.kind, Choice):
+        check_responses(source, answers)
 
 
 def _result(
@@ -154,19 +173,15 @@ def _result(
     audited: Ints,
     truth: Ints,
 ) -> Result:
-    """Measure first, and only then give the audited items their gold label."""
     beliefs, is_gold = end.beliefs, gold >= 0
     return Result(
         policy=policy,
         table=table,
         used=end.answers,
-        beliefs=replace(
-            beliefs,
-            label=np.where(is_gold, gold, beliefs.label),
-            probabilities=with_gold(beliefs.probabilities, gold),
-        ),
-        confidence=np.where(is_gold, 1, confidence(beliefs, audited)),
+        beliefs=beliefs,
+        gold=gold,
+        audited=audited,
         states=np.where(is_gold, "gold", states).tolist(),
-        audit=audit(beliefs.label, audited),
-        score=audit(beliefs.label, np.where(is_gold, -1, truth)),
+        audit=table.kind.audit(beliefs.label, audited),
+        score=table.kind.audit(beliefs.label, np.where(is_gold, -1, truth)),
     )

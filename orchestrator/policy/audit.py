@@ -33,10 +33,51 @@ class Audit:
             items, accuracy, max(min(centre - reach, accuracy), 0), min(max(centre + reach, accuracy), 1)
         )
 
+    @property
+    def figures(self) -> list[str]:
+        return [f"{figure:.1%}" for figure in (self.accuracy, self.low, self.high)]
+
     def __str__(self) -> str:
-        return (
-            f"{self.accuracy:.1%} (95% interval {self.low:.1%} to {self.high:.1%}, on {self.items:,} items)"
-        )
+        return "{} (95% interval {} to {}, on {:,} items)".format(*self.figures, self.items)
+
+
+@dataclass(frozen=True)
+class Score:
+    """A measure other than accuracy, such as a rating's error, with its 95% interval."""
+
+    measure: str
+    items: int
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, measure: str, above: Floats, below: Floats, *, most: float) -> "Score | None":
+        """The ratio of two sums over items, which lies between 0 and `most`.
+
+        The interval allows for one item more at each extreme, or a few items that agree would make it 0 wide.
+        """
+        from scipy.special import stdtrit  # slow to import
+
+        if not below.any():
+            return None
+        value, usual = above.sum() / below.sum(), below.mean()
+        misses = np.append(above - value * below, np.array([-value, most - value]) * usual / sqrt(len(above)))
+        reach = stdtrit(len(above), 0.975) * sqrt(misses @ misses) / below.sum()
+        return cls(measure, len(above), *np.clip([value, value - reach, value + reach], 0, most).tolist())
+
+    @property
+    def figures(self) -> list[str]:
+        return [
+            f"{figure:,.0f}" if figure >= 100 else f"{figure:#.3g}"
+            for figure in (self.value, self.low, self.high)
+        ]
+
+    def __str__(self) -> str:
+        return "{} {} (95% interval {} to {}, on {:,} items)".format(self.measure, *self.figures, self.items)
+
+
+Measured = Audit | Score
 
 
 def against_target(found: Audit | None, target: float) -> str:

@@ -62,7 +62,7 @@ def decide(policy: Policy, beliefs: Beliefs, supply: Supply, progress: Progress)
     hopeless = (doubts == Doubt.UNCLEAR) | (doubts == Doubt.DISPUTED)
     closed = (room == 0) | hopeless
     closed[checked] = True
-    plan = policy.parts.rule.plan(policy, beliefs, replace(supply, closed=closed), progress)
+    plan = policy.rule_for(beliefs).plan(policy, beliefs, replace(supply, closed=closed), progress)
     want, need = np.where(hopeless, 0, plan.want), plan.need
     want[checked], need[checked] = 1, np.maximum(need[checked], 1)
     want = np.where(supply.pending > 0, 0, np.minimum(want, room))

@@ -12,6 +12,8 @@ from orchestrator.policy.decide import Decision, Progress, decide
 from orchestrator.policy.rules.supply import Supply
 from orchestrator.policy.settings import Policy, assess
 
+Assess = Callable[[Policy, Answers, Ints | None], Beliefs]
+
 
 @dataclass(frozen=True)
 class Round:
@@ -35,11 +37,7 @@ def first_answers(answers: Answers, depth: int) -> Answers:
 
 
 def rounds(
-    policy: Policy,
-    recorded: Answers,
-    gold: Ints | None = None,
-    *,
-    assess: Callable[[Policy, Answers, Ints | None], Beliefs] = assess,
+    policy: Policy, recorded: Answers, gold: Ints | None = None, *, assess: Assess = assess
 ) -> Iterator[Round]:
     """Each item's answers are revealed in their order, passing over those of excluded workers."""
     queue = recorded.take(np.argsort(recorded.item, kind="stable"))
@@ -64,12 +62,12 @@ def rounds(
         progress = decision.progress
 
 
-def replay(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Round:
+def replay(policy: Policy, recorded: Answers, gold: Ints | None = None, assess: Assess = assess) -> Round:
     """The last round."""
-    return deque(rounds(policy, recorded, gold), maxlen=1)[0]
+    return deque(rounds(policy, recorded, gold, assess=assess), maxlen=1)[0]
 
 
-def take_all(policy: Policy, recorded: Answers, gold: Ints | None = None) -> Round:
+def take_all(policy: Policy, recorded: Answers, gold: Ints | None = None, assess: Assess = assess) -> Round:
     """Where the policy stands with every recorded answer in hand."""
     beliefs = assess(policy, recorded, gold)
     closed = np.ones(recorded.n_items, dtype=bool)

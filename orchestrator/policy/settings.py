@@ -1,6 +1,7 @@
 """The [policy] table of a campaign, and of the policy.toml that calibration writes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Self
 
 from pydantic import Field, ValidationError, field_validator, model_validator
@@ -9,7 +10,8 @@ from orchestrator.errors import InputError, describe_invalid
 from orchestrator.inference.answers import Answers, Flags, Ints
 from orchestrator.inference.beliefs import Beliefs, Study, infer, study
 from orchestrator.policy.methods import METHODS, Method
-from orchestrator.policy.rules.base import Limits
+from orchestrator.policy.rules.base import MOST_ANSWERS, Limits, Rule
+from orchestrator.policy.rules.until_sure import UntilSure
 
 
 class Policy(Limits):
@@ -29,6 +31,10 @@ class Policy(Limits):
     @property
     def parts(self) -> Method:
         return METHODS[self.method]
+
+    def rule_for(self, beliefs: Beliefs) -> Rule:
+        """A task may ask for a rating or ticks beside a choice, and those have a rule of their own."""
+        return self.parts.rule if beliefs.doubt is None else UntilSure()
 
     @property
     def first_answers(self) -> int:
@@ -60,6 +66,17 @@ class Policy(Limits):
     def __str__(self) -> str:
         settings = self.in_use()
         return " ".join([str(settings.pop("method")), *(f"{key}={value}" for key, value in settings.items())])
+
+
+class KindPolicy(Policy):
+    """For a task with no choice in it. `bayes` is the kind's own model, and `vote` its plain baseline."""
+
+    method: str = "bayes"
+    n: int = Field(default=2, ge=1, le=MOST_ANSWERS, strict=True)
+
+    @property
+    def parts(self) -> Method:
+        return replace(METHODS[self.method], rule=UntilSure())
 
 
 def assess(

@@ -86,17 +86,19 @@ def _guess_seconds(settings: Settings) -> float:
     with settings.items.advice():
         table = read_items(settings.items.file, **settings.items.options)
     page = Page(settings.task, table.columns, settings.path.parent)
-    return guess_seconds(page, table.columns, table.path.parent, len(settings.task.asked))
+    return guess_seconds(
+        page, table.columns, table.path.parent, sum(q.kind.effort for q in settings.task.asked)
+    )
 
 
 def _truth(original: Situation, items: Ints, stage: Stage, random: np.random.Generator) -> dict[str, str]:
     """Gold or the earlier answers' label where there is one, and otherwise any label."""
     records, truth = original.records, dict[str, str]()
     for index, question in enumerate(records.settings.task.asked):
-        label = random.integers(len(question.labels), size=len(records.names))
+        label = question.kind.random(random, len(records.names))
         for better in (records.evidence.beliefs[index].label, records.known.gold[index]):
             label = np.where(better >= 0, better, label)
-        truth |= {stage.field(records.names[i], question.name): question.labels[label[i]] for i in items}
+        truth |= {stage.field(records.names[i], question.name): question.kind.text(label[i]) for i in items}
     return truth
 
 

@@ -29,6 +29,8 @@ class DoubtfulItem:
     shown: Sequence[Shown]
     votes: Mapping[str, Mapping[str, int]]
     """By question and label, the votes that count."""
+    results: Mapping[str, str]
+    """By question, what the model makes of them, where the votes do not show it."""
     answers: int
     reasons: Sequence[str]
 

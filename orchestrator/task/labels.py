@@ -37,3 +37,11 @@ def usual_labels(counts: Mapping[str, int]) -> list[str]:
 def _in_order(key: str) -> tuple[bool, float, str]:
     number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", key)
     return (number is None, float(key) if number else 0, key)
+
+
+def refuse_twins(names: Iterable[str]) -> None:
+    seen: dict[str, str] = {}
+    for name in names:
+        if label_key(name) in seen:
+            raise ValueError(f"{seen[label_key(name)]!r} and {name!r} cannot be told apart")
+        seen[label_key(name)] = name

@@ -1,11 +1,12 @@
 """What workers are asked: the part of a campaign's `[task]` table that shapes the page."""
 
-from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-from orchestrator.task.labels import label_key
+from orchestrator.task.kinds import Choice, Kind, kind_named
+from orchestrator.task.labels import label_key, refuse_twins
 
 CANT_TELL = "(can't tell)"
 """The value of the optional last choice. It counts for no label."""
@@ -25,26 +26,27 @@ def _one_line(text: str) -> str:
     return text
 
 
-def _refuse_twins(names: Iterable[str]) -> None:
-    seen: dict[str, str] = {}
-    for name in names:
-        if label_key(name) in seen:
-            raise ValueError(f"{seen[label_key(name)]!r} and {name!r} cannot be told apart")
-        seen[label_key(name)] = name
-
-
 def _choices(labels: tuple[str, ...]) -> tuple[str, ...]:
-    if len(labels) < 2:
-        raise ValueError('give at least two labels, such as ["yes", "no"]')
     if CANT_TELL in labels:
         raise ValueError(f"{CANT_TELL!r} is no label; set cant_tell = true instead")
-    _refuse_twins(labels)
+    refuse_twins(labels)
     return labels
 
 
 Text = Annotated[str, Field(min_length=1)]
 Line = Annotated[Text, AfterValidator(_one_line)]
 
+Labels = Annotated[tuple[Line, ...], AfterValidator(_choices)]
+
+# A dump leaves these out while they are unset, so that a choice's terms have the digest that stores hold.
+KindName = Annotated[
+    str,
+    AfterValidator(lambda name: kind_named(name).name),
+    Field(exclude_if=lambda name: name == Choice.name),
+]
+Limits = Annotated[tuple[FiniteFloat, FiniteFloat] | None, Field(exclude_if=lambda limits: limits is None)]
+Ends = Annotated[tuple[Line, Line] | None, Field(exclude_if=lambda ends: ends is None)]
+"""What a rating's first and last points mean."""
 
 AnswerField = Annotated[Line | tuple[Line, ...] | None, Field(exclude=True)]
 """The field of an MTurk template that answers: its name, with `{n}` for an item's number, or one for each.
@@ -62,8 +64,37 @@ class _Settings(BaseModel):
 class Question(_Settings):
     name: Line
     text: Text
-    labels: Annotated[tuple[Line, ...], AfterValidator(_choices)]
+    kind_name: KindName = Field(Choice.name, alias="kind")
+    labels: Labels = ()
+    range: Limits = None
+    ends: Ends = None
     field: AnswerField = None
+
+    @cached_property
+    def kind(self) -> Kind:
+        return _kind(self.kind_name, self.labels, self.range, self.ends)
+
+    @model_validator(mode="after")
+    def _suits_its_kind(self) -> Self:
+        _ = self.kind
+        return self
+
+
+def _kind(name: str, labels: tuple[str, ...], limits: Limits, ends: Ends) -> Kind:
+    kind = kind_named(name).of(labels, limits)
+    if ends and not kind.ordered:
+        raise ValueError(f'ends have no meaning for {kind.noun}; they need the kind "rating"')
+    return kind
+
+
+@lru_cache
+def _alone(
+    text: str, kind: str, labels: tuple[str, ...], limits: Limits, ends: Ends, field: AnswerField
+) -> tuple[Question]:
+    """The one question of a task, which is asked for too often to be checked each time."""
+    return (
+        Question(name="label", text=text, kind=kind, labels=labels, range=limits, ends=ends, field=field),
+    )
 
 
 class Example(_Settings):
@@ -90,7 +121,10 @@ class Task(_Settings):
     examples: tuple[Example, ...] = ()
     cant_tell: bool = False
     question: Text | None = None
-    labels: Annotated[tuple[Line, ...], AfterValidator(lambda labels: labels and _choices(labels))] = ()
+    kind: KindName = Choice.name
+    labels: Labels = ()
+    range: Limits = None
+    ends: Ends = None
     questions: tuple[Question, ...] = ()
     show: tuple[Text, ...] = ()
     template: Text | None = None
@@ -98,25 +132,26 @@ class Task(_Settings):
 
     @property
     def asked(self) -> tuple[Question, ...]:
-        return self.questions or (
-            Question(name="label", text=self.question or self.title, labels=self.labels, field=self.field),
-        )
+        if self.questions:
+            return self.questions
+        return _alone(self.question or self.title, self.kind, self.labels, self.range, self.ends, self.field)
 
     @model_validator(mode="after")
     def _asks_clearly(self) -> Self:
         if self.questions and (self.question or self.labels):
             raise ValueError("give either question and labels, or questions, not both")
-        if self.questions and self.field:
-            raise ValueError("with several questions, give each of them its own field")
-        if not (self.questions or self.labels):
+        for key in ("field", "kind", "range", "ends") if self.questions else ():
+            if getattr(self, key) != Task.model_fields[key].default:
+                raise ValueError(f"with several questions, give each of them its own {key}")
+        if not (self.questions or self.labels or self.range or kind_named(self.kind).ordered):
             raise ValueError('labels are required, such as labels = ["yes", "no"]')
-        _refuse_twins(question.name for question in self.questions)
+        if not self.questions:
+            _kind(self.kind, self.labels, self.range, self.ends)
+        refuse_twins(question.name for question in self.questions)
         if taken := [each.name for each in self.questions if label_key(each.name) in _EXPORTED]:
             raise ValueError(f"a question cannot be named {taken[0]!r}: the export has a column of that name")
-        known = {label_key(label) for question in self.asked for label in question.labels}
-        if self.cant_tell:
-            known.add(label_key("can't tell"))
         for number, example in enumerate(self.examples, 1):
-            if label_key(example.label) not in known:
+            is_unsure = self.cant_tell and label_key(example.label) == "can't tell"
+            if not is_unsure and all(each.kind.submitted(example.label) < 0 for each in self.asked):
                 raise ValueError(f"example {number} has the label {example.label!r}, which the task lacks")
         return self

@@ -10,6 +10,7 @@ from orchestrator.assist.llm.endpoint import Endpoint
 from orchestrator.assist.llm.journal import Journal
 from orchestrator.assist.llm.prompt import Prompt
 from orchestrator.errors import InputError
+from orchestrator.task.kinds import require_choice
 from orchestrator.task.task import Task
 
 
@@ -36,12 +37,7 @@ class Job:
     def __init__(
         self, endpoint: Endpoint, task: Task, items: Sequence[Item], examples: Sequence[Item], wording: str
     ) -> None:
-        for question in task.asked:
-            if (kind := getattr(question, "kind_name", "choice")) != "choice":
-                raise InputError(
-                    f"`predict` asks only for one label out of a list, and the question {question.name!r}"
-                    f' ({question.text}) is of the kind "{kind}"'
-                )
+        require_choice("predict", *(question.kind for question in task.asked))
         for item in (*examples, *items):
             if any(part.kind == "audio" for part in item.parts):
                 raise InputError(f"{item.where}: `predict` sends text and images, and this has audio")

@@ -16,7 +16,6 @@ from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.schema import Answer
 from orchestrator.inference.answers import Answers, Flags, Ints
 from orchestrator.inference.beliefs import Beliefs
-from orchestrator.policy.settings import assess
 
 _BLANKS_TO_JUDGE = 20
 _BLANK_SHARE = 0.8
@@ -38,10 +37,10 @@ class Terms:
 class Evidence:
     def __init__(self, settings: Settings, known: Known) -> None:
         self._policy = settings.policy
-        self._label_counts = [len(question.labels) for question in settings.task.asked]
+        self._kinds = [question.kind for question in settings.task.asked]
         self._terms = Terms(known)
         self._last_id = 0
-        self.every_row = np.empty((0, 2 + len(self._label_counts)), dtype=np.int32)  # item, worker, labels...
+        self.every_row = np.empty((0, 2 + len(self._kinds)), dtype=np.int64)  # item, worker, labels...
         self.n_items = known.taught.shape[1]
         self.fits = 0
         self._fit()
@@ -53,7 +52,7 @@ class Evidence:
         query = query.where(Answer.id > self._last_id).order_by(col(Answer.id))
         parts = [
             np.array(
-                [[answer_id, item, worker, *labels] for answer_id, item, worker, labels in part], np.int32
+                [[answer_id, item, worker, *labels] for answer_id, item, worker, labels in part], np.int64
             )
             for part in session.exec(query.execution_options(yield_per=5000)).partitions()
         ]
@@ -83,20 +82,20 @@ class Evidence:
     def workers_of(self, item: int) -> frozenset[int]:
         return frozenset(self._rows[self._answers_to(item), 1].tolist())
 
-    def votes(self, item: int, question: int) -> list[int]:
-        """The votes that count for each label."""
+    def votes(self, item: int, question: int) -> dict[str, int]:
+        """The answers that count, tallied by label."""
         answers = self._answers_to(item)
         counted = self._rows[answers[self._counts[question, answers]], 2 + question]
-        return [int(count) for count in np.bincount(counted, minlength=self._label_counts[question])]
+        return self._kinds[question].tally(counted)
 
     def _answers_to(self, item: int) -> Ints:
         return self._by_item[self._starts[item] : self._starts[item + 1]]
 
     def _answers(self, rows: Ints, question: int) -> Answers:
-        item, worker, label = np.ascontiguousarray(
-            rows[rows[:, 2 + question] >= 0][:, [0, 1, 2 + question]].T
-        )
-        return Answers(item, worker, label, self.n_items, self.n_workers, self._label_counts[question])
+        given = rows[:, 2 + question] >= 0
+        item, worker = (rows[given, column].astype(np.int32) for column in (0, 1))
+        labels = len(self._kinds[question].labels)
+        return Answers(item, worker, rows[given, 2 + question], self.n_items, self.n_workers, labels)
 
     def _fit(self) -> None:
         self.fits += 1
@@ -113,7 +112,7 @@ class Evidence:
         rows = self._rows[visible]
         self.received: Ints = np.bincount(rows[:, 0], minlength=self.n_items)
         self.beliefs: list[Beliefs] = [
-            assess(self._policy, self._answers(rows, question), taught, trusted=trusted)
+            self._kinds[question].assess(self._policy, self._answers(rows, question), taught, trusted=trusted)
             for question, taught in enumerate(self._terms.known.taught)
         ]
         self._counts = (self._rows[:, 2:] >= 0).T & visible

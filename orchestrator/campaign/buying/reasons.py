@@ -7,13 +7,15 @@ def reason(situation: Situation, item: int) -> str:
     records, decisions = situation.records, situation.decisions
     policy, asked = records.settings.policy, records.settings.task.asked
     index = max(range(len(asked)), key=lambda q: (decisions[q].want[item], decisions[q].need[item]))
-    votes = zip(asked[index].labels, records.evidence.votes(item, index), strict=True)
-    tally = ", ".join(f"{label} {count}" for label, count in votes if count)
+    beliefs, times = records.evidence.beliefs[index], " ×" if asked[index].kind.ordered else " "
+    tally = ", ".join(
+        f"{label}{times}{count}" for label, count in records.evidence.votes(item, index).items()
+    )
     if not situation.want[item]:
         cause = "a spare slot or the calibration pilot"
     elif item in decisions[index].barred:
         cause = "to check a group of workers who answer alike"
     else:
-        cause = policy.parts.rule.why(policy, records.evidence.beliefs[index], item)
+        cause = policy.rule_for(beliefs).why(policy, beliefs, item)
     prefix = f"{asked[index].name}: " if len(asked) > 1 else ""
     return f"{prefix}{tally or 'no vote counts'}; {cause}"

@@ -29,9 +29,8 @@ from orchestrator.clock import Clock
 from orchestrator.errors import InputError
 from orchestrator.money import parse_cents
 from orchestrator.policy.states import ItemState
-from orchestrator.task.labels import match_labels
 
-Labels = str | Mapping[str, str]
+Labels = str | float | Mapping[str, str]
 """A label or, with several questions, a label for each of them by name."""
 
 NOTE_LENGTH = 1000
@@ -238,15 +237,17 @@ class Owner:
     def _checked(self, labels: Labels) -> dict[str, str]:
         """The label for each question, as the task spells it."""
         asked = self.records.settings.task.asked
-        given = {asked[0].name: labels} if isinstance(labels, str) else labels
+        given = labels if isinstance(labels, Mapping) else {asked[0].name: labels}
         if given.keys() != (names := dict.fromkeys(question.name for question in asked)).keys():
             raise InputError(f"give a label for each of these questions: {', '.join(names)}")
         chosen = {}
         for question in asked:
-            text = given[question.name]
-            if (index := match_labels([text], question.labels).get(text)) is None:
-                raise InputError(f"{question.name}: expected one of {list(question.labels)}, not {text!r}")
-            chosen[question.name] = question.labels[index]
+            try:
+                chosen[question.name] = question.kind.text(
+                    question.kind.read_known(str(given[question.name]))
+                )
+            except ValueError as error:
+                raise InputError(f"{question.name}: {error}") from None
         return chosen
 
     def _item(self, name: str) -> int:

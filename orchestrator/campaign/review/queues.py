@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from orchestrator.campaign.review.owner import Owner
-from orchestrator.campaign.views.cards import doubtful_items, shown_item, votes_on
+from orchestrator.campaign.views.cards import doubtful_items, results_of, shown_item, votes_on
 from orchestrator.console.labelling import Card, Queue
 from orchestrator.console.site import Link
 from orchestrator.inference.answers import Flags, Ints
@@ -49,6 +49,7 @@ class Doubts(_CampaignQueue):
             shown=shown_item(records, item, link),
             progress=f"{len(items):,} in doubt. This one is {records.names[item]} ({state}).",
             votes=votes_on(records, item),
+            results=results_of(records, item),
             version=records.rulings.version,
         )
 

@@ -3,22 +3,21 @@
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from orchestrator.campaign.setup.settings import FileSection, Settings
 from orchestrator.errors import InputError
-from orchestrator.files.items import read_gold, read_items
+from orchestrator.files.items import gold_codes, gold_sheet, read_items
 from orchestrator.inference.answers import Flags, Ints
 from orchestrator.policy.audit import AUDIT_SHARE, split_gold
 
 
 @dataclass(frozen=True)
 class Known:
-    """Each array is questions x items, with a label's index or -1."""
+    """Each array is questions x items, with an answer's code or -1."""
 
     taught: Ints
     audited: Ints
@@ -73,9 +72,8 @@ def with_owners_labels(
     def coded(labels: ByItem, unless: Ints) -> Ints:
         found = np.full_like(filed.own, -1)
         for row, question in zip(found, settings.task.asked, strict=True):
-            codes = {label: code for code, label in enumerate(question.labels)}
             for item in labels.keys() & numbers.keys():  # before the first run, the task may still change
-                row[numbers[item]] = codes.get(labels[item].get(question.name, ""), -1)
+                row[numbers[item]] = question.kind.submitted(labels[item].get(question.name, ""), known=True)
         return np.where(unless >= 0, -1, found)
 
     audited = coded(audit, unless=filed.gold)
@@ -102,8 +100,8 @@ def _refuse_contradictions(
     about = f" for {question.name!r}" if len(own) > 1 else ""
     more = f" {len(clashes):,} labels differ in all." if len(clashes) > 1 else ""
     raise InputError(
-        f"{path}: item {names[item]!r} has the label {question.labels[own[index, item]]!r}{about}, but"
-        f" {settings.gold.file} gives it {question.labels[gold[index, item]]!r}."
+        f"{path}: item {names[item]!r} has the label {question.kind.text(own[index, item])!r}{about}, but"
+        f" {settings.gold.file} gives it {question.kind.text(gold[index, item])!r}."
         f" Correct one of the two files.{more}"
     )
 
@@ -111,21 +109,20 @@ def _refuse_contradictions(
 def _read(settings: Settings, source: FileSection | None, names: Sequence[str]) -> Ints:
     """With several questions, the file has a column for each, under the question's name."""
     asked = settings.task.asked
-    found = np.full((len(asked), len(names)), -1, dtype=np.int32)
+    found = np.full((len(asked), len(names)), -1, dtype=np.int64)
     if source is None:
         return found
     index = {name: position for position, name in enumerate(names)}
     for row, question in zip(found, asked, strict=True):
         columns = source.columns | ({"label": question.name} if len(asked) > 1 else {})
-        options: dict[str, Any] = {**source.options, "columns": columns}
-        read = partial(read_gold, source.file, question.labels, **options)
+        with source.advice() if source in (settings.gold, settings.own_labels) else nullcontext():
+            sheet = gold_sheet(source.file, columns, source.encoding, source.no_header)
         try:
-            given = read(items=index)
+            given = gold_codes(sheet, question.kind, index)
         except InputError:  # it may name items that were added since the last run, and are not stored yet
             with settings.items.advice():
                 listed = read_items(settings.items.file, **settings.items.options).columns["item"]
-            with source.advice() if source in (settings.gold, settings.own_labels) else nullcontext():
-                given = read(items=[*names, *listed])
+            given = gold_codes(sheet, question.kind, [*names, *listed])
         for name in given.keys() & index.keys():
-            row[index[name]] = question.labels.index(given[name])
+            row[index[name]] = given[name]
     return found

@@ -45,7 +45,7 @@ def _media(column: str, address: str, folder: Path) -> Part:
     return Part(kind, address, local_file(folder, address))
 
 
-def guess_seconds(page: Page, columns: Mapping[str, Sequence[str]], folder: Path, questions: int) -> float:
+def guess_seconds(page: Page, columns: Mapping[str, Sequence[str]], folder: Path, questions: float) -> float:
     """The time to read, look at or hear an average item, and to answer its questions. A rule of thumb."""
     count = len(columns["item"])
     rows = random.Random(0).sample(range(count), min(count, _ITEMS_TIMED))

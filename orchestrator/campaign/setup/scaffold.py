@@ -22,6 +22,7 @@ from orchestrator.files.write import write_table
 from orchestrator.money import NO_FEES, FeeSchedule, dollars, format_cents
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 from orchestrator.policy.settings import Policy
+from orchestrator.task.kinds import Kind, checked_policy, kind_named
 from orchestrator.task.task import Task
 
 _HIT_SECONDS = 120
@@ -59,6 +60,16 @@ class Wishes:
     gold: Path | None = None
     gold_encoding: str | None = None
     no_fees: bool = False
+    kind: str = "choice"
+    range: tuple[float, float] | None = None
+
+    @property
+    def answer_kind(self) -> Kind:
+        return kind_named(self.kind).of(self.labels, self.range)
+
+    @property
+    def policy(self) -> Policy:
+        return checked_policy(self.answer_kind, {})
 
 
 @dataclass(frozen=True)
@@ -90,7 +101,7 @@ def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, C
         task=task,
         wishes=wishes,
         terms=terms,
-        policy=Policy(),
+        policy=wishes.policy,
         no_fees=NO_FEES.model_dump(mode="json", exclude_defaults=True),
         minutes=min(max(60, ceil(3 * terms.items_per_hit * terms.seconds_per_item / 60)), 1440),
     )
@@ -125,13 +136,22 @@ def _new_file(path: Path, text: str) -> Iterator[None]:
 def _task(wishes: Wishes, source: Source) -> Task:
     try:
         labels, show = tuple(wishes.labels), tuple(source.options.show)
-        return Task(question=wishes.question, labels=labels, title=wishes.question[:128], show=show)
+        return Task(
+            question=wishes.question,
+            kind=wishes.kind,
+            labels=labels,
+            range=wishes.range,
+            title=wishes.question[:128],
+            show=show,
+        )
     except ValidationError as error:
         raise InputError(describe_invalid(error.errors()[0])) from error
 
 
 def _work_out(source: Source, wishes: Wishes, page: Page) -> Terms:
-    seconds = wishes.seconds_per_item or guess_seconds(page, source.columns, source.file.parent, questions=1)
+    seconds = wishes.seconds_per_item or guess_seconds(
+        page, source.columns, source.file.parent, questions=wishes.answer_kind.effort
+    )
     fair_item_cents = seconds * wishes.hourly_cents / 3600
     affordable = (
         _HIT_SECONDS / seconds if wishes.reward_cents is None else wishes.reward_cents / fair_item_cents
@@ -141,8 +161,9 @@ def _work_out(source: Source, wishes: Wishes, page: Page) -> Terms:
     riders = int(wishes.gold is not None and size >= _ITEMS_FOR_A_RIDER)
     fees = NO_FEES if wishes.no_fees else FeeSchedule()
     level_cents = ceil(len(source) / (size - riders)) * fees.assignment_cents(reward)
-    first = min(Policy().n, wishes.crowd_size or Policy().n)
-    budget = ceil(2 * first * level_cents / 100) * 100 if wishes.budget_cents is None else wishes.budget_cents
+    first = min(wishes.policy.n, wishes.crowd_size or wishes.policy.n)
+    usual = min(Policy().n, wishes.crowd_size or Policy().n)
+    budget = ceil(2 * usual * level_cents / 100) * 100 if wishes.budget_cents is None else wishes.budget_cents
     if first * level_cents > _FIRST_ROUND_SHARE * budget:
         first = min(first, 2)
     hourly = round(reward * 3600 / (size * seconds))

@@ -23,6 +23,7 @@ from orchestrator.money import Cents, FeeSchedule
 from orchestrator.mturk.protocol import S3_LINK_SECONDS
 from orchestrator.policy.settings import Policy
 from orchestrator.settings_file import read_toml
+from orchestrator.task.kinds import policy_type
 from orchestrator.task.task import Task
 
 AMAZON_ENDPOINTS = {
@@ -131,7 +132,7 @@ class Settings(Section):
     items: FileSection
     budget: Cents
     task: TaskSettings
-    policy: Policy = Policy()
+    policy: Policy = Field({}, validate_default=True)
     marketplace: MarketplaceSettings
     workers: WorkerSettings = WorkerSettings()
     gold: GoldSettings | None = None
@@ -142,11 +143,16 @@ class Settings(Section):
 
     @field_validator("policy", mode="before")
     @classmethod
-    def _from_calibration(cls, value: Any, info: ValidationInfo) -> Any:
-        if not isinstance(value, str):
+    def _for_the_task(cls, value: Any, info: ValidationInfo) -> Any:
+        """A path names the file that calibration wrote."""
+        if isinstance(value, str):
+            document = read_toml(_beside_the_file(Path(value), info))
+            value = document.get("policy", document)
+        if "task" not in info.data or not isinstance(value, dict):
             return value
-        document = read_toml(_beside_the_file(Path(value), info))
-        return document.get("policy", document)
+        return policy_type([question.kind for question in info.data["task"].asked], value).model_validate(
+            value
+        )
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

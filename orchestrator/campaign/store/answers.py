@@ -26,7 +26,7 @@ def store_submission(
     known: Known,
     outdated: Mapping[int, int],
 ) -> None:
-    """`labels` has, for each of the HIT's slots, one label index for each question.
+    """`labels` has, for each of the HIT's slots, one code for each question.
 
     `outdated` has the items that were asked again after the HIT was posted, each with that action's id.
     """
@@ -83,7 +83,7 @@ def import_answers(
                 question=question.name if len(asked) > 1 else source.question,
                 wide=source.wide,
                 keep_rejected=source.keep_rejected,
-                labels=question.labels,
+                kind=question.kind,
                 items=rows_of_items,
             )
         if unknown := [name for name in table.items if name not in items]:

@@ -31,6 +31,7 @@ from orchestrator.campaign.store.schema import (
 from orchestrator.errors import InputError
 from orchestrator.files.base.formulas import unguard, was_stored_altered
 from orchestrator.policy.states import ItemState
+from orchestrator.task.kinds import Choice
 
 _BATCH = 2000
 
@@ -97,9 +98,10 @@ def check_questions(settings: Settings, campaign: Campaign) -> None:
             settings, "task.questions", *([q["name"] for q in qs] for qs in (campaign.questions, now))
         )
     for position, (before, after) in enumerate(zip(campaign.questions, now, strict=True)):
-        for part in ("name", "labels", "text"):
+        before = {"kind": Choice.name, "range": None} | before
+        for part in ("name", "kind", "labels", "range", "text"):
             if before[part] != after[part]:
-                single = "task.labels" if part == "labels" else "task.question"
+                single = "task.question" if part in ("name", "text") else f"task.{part}"
                 key = f"task.questions.{position}.{part}" if settings.task.questions else single
                 raise _falsifies(settings, key, before[part], after[part])
 
@@ -130,7 +132,16 @@ def _falsifies(settings: Settings, key: str, before: object, after: object) -> I
 
 
 def _questions(settings: Settings) -> list[dict[str, Any]]:
-    return [{"name": q.name, "text": q.text, "labels": list(q.labels)} for q in settings.task.asked]
+    return [
+        {
+            "name": q.name,
+            "text": q.text,
+            "kind": q.kind.name,
+            "labels": list(q.labels),
+            "range": q.range and list(q.range),
+        }
+        for q in settings.task.asked
+    ]
 
 
 def _take_items(session: Session, catalog: Catalog) -> bool:

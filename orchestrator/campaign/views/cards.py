@@ -39,11 +39,16 @@ def shown_item(records: Records, item: int, link: Link) -> list[Shown]:
 
 def votes_on(records: Records, item: int) -> dict[str, dict[str, int]]:
     """By question and label, the votes that count."""
-    found = {}
-    for index, question in enumerate(records.settings.task.asked):
-        votes = zip(question.labels, records.evidence.votes(item, index), strict=True)
-        found[question.name] = {label: count for label, count in votes if count}
-    return found
+    asked = records.settings.task.asked
+    return {question.name: records.evidence.votes(item, index) for index, question in enumerate(asked)}
+
+
+def results_of(records: Records, item: int) -> dict[str, str]:
+    """By question, what the model makes of those votes, where they do not show it."""
+    each = zip(records.settings.task.asked, records.evidence.beliefs, strict=True)
+    return {
+        asked.name: asked.kind.summary(beliefs, item) for asked, beliefs in each if beliefs.answered[item]
+    }
 
 
 def _shown(part: Part, link: Link) -> Shown:

@@ -1,7 +1,6 @@
 """Writing a campaign's labels, answers, workers, raw submissions and ledger."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,6 @@ from orchestrator.campaign.tick.account.restored import wages_owed
 from orchestrator.campaign.views.status import audit_truth
 from orchestrator.files.results import Columns, label_columns, named, worker_columns
 from orchestrator.files.write import spare_inputs, write_table
-from orchestrator.inference.beliefs import Beliefs
-from orchestrator.policy.audit import confidence
 from orchestrator.task.labels import label_key
 
 
@@ -77,25 +74,14 @@ def _beside(labels: Columns, own: Columns) -> Columns:
     return table
 
 
-def _final(situation: Situation, index: int) -> Beliefs:
-    """Where the user knows the label, as gold or as their own, that is the one written."""
-    beliefs, given = situation.records.evidence.beliefs[index], situation.records.known.given[index]
-    certain = np.eye(beliefs.probabilities.shape[1])[given]
-    return replace(
-        beliefs,
-        label=np.where(given >= 0, given, beliefs.label),
-        probabilities=np.where(given[:, None] >= 0, certain, beliefs.probabilities),
-    )
-
-
 def _question_columns(situation: Situation, index: int) -> Columns:
     records = situation.records
-    calibrated = confidence(records.evidence.beliefs[index], audit_truth(situation, index))
     return label_columns(
         items=records.names,
-        labels=records.settings.task.asked[index].labels,
-        beliefs=_final(situation, index),
-        confidence=np.where(records.known.given[index] >= 0, 1, calibrated),
+        kind=records.settings.task.asked[index].kind,
+        beliefs=records.evidence.beliefs[index],
+        given=records.known.given[index],
+        audited=audit_truth(situation, index),
         received=records.evidence.stored,
         state=situation.item_states,
     )
@@ -105,9 +91,11 @@ def _answers(situation: Situation) -> Columns:
     """One that counts for no label has its row, with the label empty."""
     records, rows = situation.records, situation.records.evidence.rows
     asked = records.settings.task.asked
-    names = {"item": records.names, "worker": [worker.name for worker in situation.workers]}
-    names |= {question.name if len(asked) > 1 else "label": list(question.labels) for question in asked}
-    return {key: named(rows[:, position], values) for position, (key, values) in enumerate(names.items())}
+    workers = [worker.name for worker in situation.workers]
+    table: Columns = {"item": named(rows[:, 0], records.names), "worker": named(rows[:, 1], workers)}
+    for question, codes in zip(asked, rows[:, 2:].T, strict=True):
+        table[question.name if len(asked) > 1 else "label"] = question.kind.texts(codes)
+    return table
 
 
 def workers_table(situation: Situation, session: Session) -> Columns:
@@ -133,8 +121,14 @@ def _worker_quality(situation: Situation, names: Sequence[str]) -> Columns:
     """With several questions, the score is a worker's best, since one sound question keeps them in."""
     asked, evidence = situation.records.settings.task.asked, situation.records.evidence
     each = [
-        worker_columns(workers=names, answers=evidence.answers(index), beliefs=_final(situation, index))
-        for index in range(len(asked))
+        worker_columns(
+            workers=names,
+            kind=question.kind,
+            answers=evidence.answers(index),
+            beliefs=evidence.beliefs[index],
+            given=situation.records.known.given[index],
+        )
+        for index, question in enumerate(asked)
     ]
     if len(each) == 1:
         return each[0]
@@ -148,7 +142,8 @@ def _worker_quality(situation: Situation, names: Sequence[str]) -> Columns:
     } | {
         f"{question.name}_{key}": table[key]
         for question, table in zip(asked, each, strict=True)
-        for key in ("agreement", "spammer_score")
+        for key in table
+        if key not in ("worker", "answers", "excluded")
     }
 
 

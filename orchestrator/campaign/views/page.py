@@ -1,7 +1,7 @@
 """Gathering what a campaign's page shows. Only the list of extra answers grows with the campaign."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from statistics import median
 from typing import Any
@@ -13,7 +13,7 @@ from sqlmodel import Session, col, select
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.schema import Entry, Intent, Outcome, State
 from orchestrator.campaign.views import wording as headlines
-from orchestrator.campaign.views.cards import doubtful_items, shown_item, votes_on
+from orchestrator.campaign.views.cards import doubtful_items, results_of, shown_item, votes_on
 from orchestrator.campaign.views.export import workers_table
 from orchestrator.campaign.views.projection import Outlook, outlook_of
 from orchestrator.campaign.views.status import Status, status_of
@@ -21,6 +21,7 @@ from orchestrator.console.site import Link
 from orchestrator.money import Money
 from orchestrator.policy.states import SETTLED
 from orchestrator.reports.campaign import CampaignView, DoubtfulItem, Extras, Tile, WorkerRow
+from orchestrator.task.task import Question
 
 _DOUBTFUL_ITEMS = 12
 _COMMONEST = 8
@@ -41,7 +42,7 @@ def overview(situation: Situation, link: Link) -> CampaignView:
         notice=status.notice,
         tiles=[
             *_progress_tiles(status, outlook, settings.money),
-            *_quality_tiles(status, outlook),
+            *_quality_tiles(status, outlook, settings.task.asked),
             _pay_tile(status, workers, settings.money),
         ],
         item_states={_words(state): count for state, count in status.item_states.items()},
@@ -77,13 +78,14 @@ def _progress_tiles(status: Status, outlook: Outlook, money: Money) -> list[Tile
     ]
 
 
-def _quality_tiles(status: Status, outlook: Outlook) -> Iterator[Tile]:
-    for question, alpha in outlook.agreement.items():
-        title = headlines.titled("Audited accuracy", question)
-        verdict = f". {status.against_target[question]}" if status.against_target else ""
+def _quality_tiles(status: Status, outlook: Outlook, asked: Sequence[Question]) -> Iterator[Tile]:
+    for each in asked:
+        question, alpha = each.name, outlook.agreement[each.name]
+        title = headlines.titled(f"Audited {each.kind.measure}", question)
+        verdict = f". {status.against_target[question]}" if question in status.against_target else ""
         if found := status.audit.get(question):
-            interval = f"95% interval {found.low:.1%} to {found.high:.1%}, on {found.items:,} gold items"
-            yield Tile(title, f"{found.accuracy:.1%}", interval + verdict)
+            value, low, high = found.figures
+            yield Tile(title, value, f"95% interval {low} to {high}, on {found.items:,} gold items{verdict}")
         else:
             yield Tile(title, "unknown", f"only answered gold items can measure it{verdict}")
         figure = "unknown" if alpha is None else f"{alpha:.2f}"
@@ -102,8 +104,10 @@ def _labels(situation: Situation) -> dict[str, dict[str, int]]:
     """By question, how many items have each of the commonest labels."""
     records, found = situation.records, {}
     for question, beliefs in zip(records.settings.task.asked, records.evidence.beliefs, strict=True):
-        counts = Counter(beliefs.label[(beliefs.label >= 0) & (beliefs.answered > 0)].tolist())
-        found[question.name] = {question.labels[label]: n for label, n in counts.most_common(_LABELS_LISTED)}
+        counts = question.kind.tally(beliefs.label[(beliefs.label >= 0) & (beliefs.answered > 0)])
+        found[question.name] = (
+            counts if question.kind.ordered else dict(Counter(counts).most_common(_LABELS_LISTED))
+        )
     return found
 
 
@@ -142,6 +146,7 @@ def _doubtful(situation: Situation, extras: Extras, link: Link) -> Iterator[Doub
             state=_words(situation.item_states[item]),
             shown=shown_item(records, item, link),
             votes=votes_on(records, item),
+            results=results_of(records, item),
             answers=int(records.evidence.stored[item]),
             reasons=[extras.reasons[reason] for ordered, _, reason in extras.orders if ordered == name],
         )

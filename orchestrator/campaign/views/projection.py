@@ -8,7 +8,6 @@ from sqlmodel import col, select
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.schema import Answer, Assignment, State
-from orchestrator.inference.agreement import krippendorff_alpha
 from orchestrator.inference.answers import Ints
 from orchestrator.policy.calibration.prices import Job, assignments_for, levels_between
 
@@ -62,9 +61,7 @@ def outlook_of(situation: Situation) -> Outlook:
         projected_cents=projected,
         shortfall_cents=max(needed - campaign.budget_cents, 0),
         projected_seconds=_seconds_left(situation, min(needed, most) - committed, likely or certain),
-        agreement={
-            q.name: krippendorff_alpha(evidence.answers(i)) for i, q in enumerate(settings.task.asked)
-        },
+        agreement={q.name: q.kind.agreement(evidence.answers(i)) for i, q in enumerate(settings.task.asked)},
         baselines=_baselines(situation, min(needed, most)) if comparable else [],
     )
 

@@ -11,7 +11,7 @@ from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.notices import Notice, in_order
 from orchestrator.campaign.store.schema import Assignment, State
 from orchestrator.inference.answers import Ints
-from orchestrator.policy.audit import Audit, against_target, audit
+from orchestrator.policy.audit import Measured, Score, against_target
 from orchestrator.policy.states import advice, in_doubt
 
 
@@ -41,7 +41,7 @@ class Status:
     owed_cents: int
     budget_cents: int
     currency: str
-    audit: dict[str, Audit]
+    audit: dict[str, Measured]
     """By question. Empty without audited gold: nothing else supports an accuracy figure."""
     against_target: dict[str, str]
     """By question, once a campaign that was calibrated to a target has ended: what the audit says of it."""
@@ -56,7 +56,7 @@ def status_of(situation: Situation) -> Status:
         totals = select(func.count(), func.coalesce(func.sum(Assignment.repeats), 0)).select_from(Assignment)
         assignments, repeats = session.exec(totals).one()
     audits = {
-        question.name: audit(evidence.beliefs[index].label, audit_truth(situation, index))
+        question.name: question.kind.audit(evidence.beliefs[index].label, audit_truth(situation, index))
         for index, question in enumerate(records.settings.task.asked)
     }
     states = dict(Counter(situation.item_states).most_common())
@@ -85,7 +85,11 @@ def status_of(situation: Situation) -> Status:
         budget_cents=campaign.budget_cents,
         currency=records.settings.marketplace.fees.currency,
         audit={name: found for name, found in audits.items() if found},
-        against_target={name: against_target(found, target) for name, found in audits.items() if target},
+        against_target={
+            name: against_target(found, target)
+            for name, found in audits.items()
+            if target and not isinstance(found, Score)
+        },
         exclusion_qualification=campaign.exclusion_id,
         last_tick_at=campaign.ticked_at,
     )

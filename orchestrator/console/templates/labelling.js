@@ -1,4 +1,5 @@
-// A key answers the current question. Once every question has its one choice, the answer is saved.
+// A key answers the current question. Once every question has its answer, the item is saved.
+// Ticks and numbers wait for Enter.
 (() => {
   const form = document.getElementById("answer");
   const questions = [...document.querySelectorAll("fieldset")];
@@ -10,23 +11,38 @@
     current?.querySelector("input:not([data-key])")?.focus();
   }
 
-  function chosen(input) {
-    if (input.type !== "radio") return;
+  function moveOn() {
     const open = questions.find((each) => each.querySelector(":invalid"));
-    if (open) goTo(open);
-    else if (form.querySelector("[type=checkbox]")) goTo(questions[questions.indexOf(input.closest("fieldset")) + 1] ?? current);
-    else form.requestSubmit();
+    if (!open || open === current) return form.requestSubmit();
+    document.activeElement.blur();
+    goTo(open);
+  }
+
+  // Ticks need at least one box, and "none" stands alone.
+  function ticked(question, input) {
+    const boxes = [...question.querySelectorAll("[type=checkbox]")];
+    for (const box of input?.checked ? boxes : []) {
+      if (box !== input && ("alone" in box.dataset || "alone" in input.dataset)) box.checked = false;
+    }
+    boxes[0]?.setCustomValidity(boxes.some((box) => box.checked) ? "" : "Tick all that apply, or “None of these”.");
+  }
+
+  function chosen(input) {
+    goTo(input.closest("fieldset"));
+    if (input.type === "radio") moveOn();
+    else ticked(current, input);
   }
 
   addEventListener("keydown", (event) => {
     if (sent || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.matches("input:not([data-key]), textarea")) return;
+    const isCommand = event.target.type === "number" && /^([psu]|Enter)$/.test(event.key);
+    if (event.target.matches("input:not([data-key]), textarea") && !isCommand) return;
     const named = (within) => [...within.querySelectorAll("[data-key]")].find((each) => each.dataset.key === event.key);
     const input = current && named(current), clip = document.querySelector("audio");
     if (input) {
       input.checked = input.type === "radio" || !input.checked;
       chosen(input);
-    } else if (event.key === "Enter" && !event.target.matches("a, button, summary")) form?.requestSubmit();
+    } else if (event.key === "Enter" && !event.target.matches("a, button, summary")) form && moveOn();
     else if (event.key === "p" && clip) clip.paused ? clip.play() : clip.pause();
     else if (named(document.querySelector(".row"))) named(document.querySelector(".row")).click();
     else return;
@@ -44,6 +60,11 @@
         chosen(input);
       }
     });
+  }
+  for (const question of questions) {
+    question.addEventListener("change", ({ target }) => target.type === "checkbox" && chosen(target));
+    question.addEventListener("focusin", ({ target }) => target.type === "number" && goTo(question));
+    ticked(question);
   }
   form?.addEventListener("submit", () => { sent = true; });
   addEventListener("pageshow", () => { sent = false; });

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from orchestrator.errors import InputError
 
 Settings = Mapping[str, str | bool]
-"""By key: a role's column, `encoding`, `no_header`, `wide`, `missing` or `literal_labels`."""
+"""By key: a role's column, `encoding`, `no_header`, `wide`, `missing`, `literal_labels` or `kind`."""
 
 
 class Remedy(NamedTuple):

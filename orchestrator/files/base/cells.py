@@ -3,7 +3,8 @@
 import ast
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,18 @@ from orchestrator.files.base.advice import Remedy, UnclearError
 from orchestrator.files.base.header import listed
 from orchestrator.files.base.sheet import Coded, Sheet
 from orchestrator.files.base.values import as_text
-from orchestrator.task.labels import match_labels, usual_labels
+from orchestrator.inference.answers import Ints
+from orchestrator.task.kinds import Kind
+from orchestrator.task.labels import label_key, match_labels, usual_labels
 
 MISSING = frozenset(["NA", "N/A", "n/a", "NaN", "nan", "None", "NULL", "null", "<NA>", r"\N"])
 _AS_WRITTEN = {"literal_labels": True}
 _LONGEST_LIST = 2_000
 _OPENS_AS_JSON = re.compile(r"""\[\s*[\[{"']|\{\s*["']""")
+
+
+class OffKindError(InputError):
+    """A rating off the scale, or an unknown tick."""
 
 
 def code_labels(
@@ -52,6 +59,56 @@ def code_labels(
             raise InputError(f"{sheet.where(given.row_of(text))}: {text!r} is not one of {listed(labels)}")
     codes = [matched.get(meant.get(text, ""), -1) for text in given.values]
     return list(labels), np.array(codes, dtype=np.int32)[given.codes]
+
+
+def code_cells(
+    sheet: Sheet, given: Coded, kind: Kind | type[Kind], *, missing: Collection[str] = (), known: bool = False
+) -> tuple[Kind, Ints]:
+    """As `code_labels`, for the other kinds of answer."""
+    blanked = Coded(["" if text in missing else text for text in given.values], given.codes)
+    return code_texts(blanked, kind, sheet.where, known=known)
+
+
+def code_texts(
+    given: Coded, kind: Kind | type[Kind], where: Callable[[int], str], *, known: bool = False
+) -> tuple[Kind, Ints]:
+    """Each row's code, or -1. Given only the kind's class, its labels or range are inferred.
+
+    `where` names a row, and `known` says that the texts are gold and not workers' answers.
+    """
+    uses = np.bincount(given.codes, minlength=len(given.values)).tolist()
+    own = {label_key(label) for label in kind.labels} if isinstance(kind, Kind) else set()
+    meant = [_meant(text, kind, own) if used else "" for text, used in zip(given.values, uses, strict=True)]
+
+    def place(text: str) -> str:
+        return where(int(np.argmax(given.codes == meant.index(text))))
+
+    counts = Counter[str]()
+    for text, used in zip(meant, uses, strict=True):
+        counts[text] += used
+    del counts[""]
+    if nested := next((text for text in counts if holds_json(text) and label_key(text) not in own), None):
+        raise InputError(f"{place(nested)}: {listed([nested])} cannot be read as {kind.noun}")
+    if not isinstance(kind, Kind):
+        if not counts:
+            raise InputError(f"{where(0)}: this answer is empty, and so is every other")
+        kind = kind.inferred(counts, place)
+    codes = {"": -1}
+    for text in counts:
+        try:
+            codes[text] = kind.read_known(text) if known else kind.read(text)
+        except ValueError as error:
+            raise OffKindError(f"{place(text)}: {error}") from None
+    return kind, np.array([codes[text] for text in meant], dtype=np.int64)[given.codes]
+
+
+def _meant(text: str, kind: Kind | type[Kind], labels: Collection[str]) -> str:
+    if labels and label_key(text) in labels:
+        return text
+    if text in MISSING:
+        return text if label_key(text) in kind.words else ""
+    parts = _as_list(text)
+    return text if parts is None or (plain := kind.from_list(parts)) is None else plain
 
 
 def holds_json(text: str) -> bool:
@@ -88,8 +145,8 @@ def _refuse_doubtful(sheet: Sheet, given: Coded, meant: dict[str, str], missing:
     for text, label in meant.items():
         if _are_ticks(label, labels):
             raise UnclearError(
-                f"{sheet.where(given.row_of(text))}: {listed([text])} is a list of ticks, and not one label. "
-                "Give each option a column of yes and no, and take one of them as the question.",
+                f"{sheet.where(given.row_of(text))}: {listed([text])} is a list of ticks, and not one label.",
+                Remedy("If workers ticked all that apply", {"kind": "ticks"}),
                 *([] if _as_list(label) else [Remedy("If it is the name of one label", _AS_WRITTEN)]),
             )
         if holds_json(label):

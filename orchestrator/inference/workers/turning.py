@@ -64,3 +64,10 @@ def _rises(answers: Answers, values: Floats, factor: float) -> dict[int, int]:
     found = np.flatnonzero((z > _SURE) & steep & (np.minimum(before, after) >= _LEAST_STRETCH))
     found = found[np.argsort(z[found])]  # the surest comes last, and so is kept
     return dict(zip(worker[found].tolist(), order[found].tolist(), strict=True))
+
+
+def stand_ins(n_workers: int, turned: Ints) -> tuple[Ints, Ints]:
+    """After `split_at_turns`: the person behind each worker, and each person's latest worker."""
+    latest = np.arange(n_workers)
+    latest[turned] = n_workers + np.arange(len(turned))
+    return np.concatenate([np.arange(n_workers), turned]), latest

@@ -55,11 +55,12 @@ class Vetting:
     suspects: list[Suspect]
 
 
-def vet(answers: Answers, gold: Ints | None) -> Vetting:
-    found_out = np.zeros(answers.n_workers, dtype=bool) if gold is None else _fail_gold(answers, gold)
+def vet(answers: Answers, gold: Ints | None, *, exact: bool = True) -> Vetting:
+    """Unless `exact`, two answers can differ and both be good, so only bots and rings are sought."""
+    found_out = _fail_gold(answers, gold) if gold is not None and exact else np.zeros(answers.n_workers, bool)
     suspects: list[Suspect] = []
     rest = answers.take(~found_out[answers.worker]) if found_out.any() else answers
-    groups = find_groups(rest)
+    groups = [group for group in find_groups(rest) if exact or group.likeness is not Likeness.CLOSE]
     voice = np.arange(answers.n_workers)
     for group in groups:
         if group.likeness is Likeness.LOCKSTEP and len(group.members) <= LARGEST_RING:
@@ -79,7 +80,7 @@ def vet(answers: Answers, gold: Ints | None) -> Vetting:
             queue, suspects = list(waiting), []
         elif verdict is not Verdict.SOUND:
             suspects.append(trial.suspect(verdict))
-    if gold is not None and not suspects:
+    if gold is not None and exact and not suspects:
         everyone = _Trial(rest, gold, Group(np.flatnonzero(rest.per_worker()), Likeness.CLOSE), voice)
         if everyone.verdict() is Verdict.AGAINST_GOLD:
             suspects.append(everyone.suspect(Verdict.AGAINST_GOLD))

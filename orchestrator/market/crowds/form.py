@@ -1,31 +1,37 @@
-"""What a crowd sees of a task page: its radio groups."""
+"""What a crowd sees of a task page: its radio groups, and the page's own controls for ratings and ticks."""
 
-from html.parser import HTMLParser
+from contextlib import suppress
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from orchestrator.mturk.xml import HtmlQuestion, parse_question
+from orchestrator.task.kinds import Kind, kind_named
 from orchestrator.task.task import CANT_TELL
 
-Form = dict[str, list[str]]
-"""Field name -> the labels to choose from, in the page's order."""
+Form = dict[str, list[str] | Kind]
+"""Field name -> the labels to choose one from, in the page's order, or else the kind of answer."""
 
 
 def read_form(question: str) -> Form:
     """Empty for an ExternalQuestion, which a crowd does not fetch."""
-    parsed, reader = parse_question(question), _RadioReader()
-    if isinstance(parsed, HtmlQuestion):
-        reader.feed(parsed.html)
-    return reader.form
+    parsed = parse_question(question)
+    if not isinstance(parsed, HtmlQuestion):
+        return {}
+    page, labels = LexborHTMLParser(parsed.html), dict[str, list[str]]()
+    for field in page.css("input[type=radio i]"):
+        name, value = field.attributes.get("name"), field.attributes.get("value")
+        if name and value and value != CANT_TELL:
+            labels.setdefault(name, []).append(value)
+    form: Form = dict(labels)
+    for control in page.css("fieldset[data-kind]"):
+        with suppress(ValueError, LookupError):  # a requester's own markup can look like ours
+            form.update([_control(control)])
+    return form
 
 
-class _RadioReader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.form: Form = {}
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag != "input":
-            return
-        given = dict(attrs)
-        name, value = given.get("name"), given.get("value")
-        if (given.get("type") or "").lower() == "radio" and name and value and value != CANT_TELL:
-            self.form.setdefault(name, []).append(value)
+def _control(control: LexborNode) -> tuple[str, Kind]:
+    fields = [field.attributes for field in control.css("input[name]:not([data-alone])")]
+    labels = [value for field in fields if (value := field.get("value")) and value != CANT_TELL]
+    first, kind = fields[0], kind_named(control.attributes["data-kind"] or "")
+    limits = None if labels else (float(first["min"] or ""), float(first["max"] or ""))
+    return first["name"] or "", kind.of(labels, limits)

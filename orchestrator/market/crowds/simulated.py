@@ -13,6 +13,7 @@ from orchestrator.errors import InputError
 from orchestrator.market.core.market import Market
 from orchestrator.market.crowds.crowd import Crowd
 from orchestrator.market.crowds.form import Form
+from orchestrator.task.kinds import Kind
 
 _SKILL_SPREAD = 0.5
 _PACE_SPREAD = 0.3
@@ -36,6 +37,8 @@ class SimulatedCrowd(Crowd):
     - `truth` maps a field's name to its true label. Other fields are answered at random.
     - `accuracy` is the mean share of right answers from honest workers on ordinary items. Their errors
       gather on some workers and some items, and half of them go to the item's one tempting label.
+      For a rating, 1 - `accuracy` is their noise as a share of the scale, and each also has a bias. For
+      ticks, they miss a tick twice that often, and invent one a tenth that often.
     - `hard_share` of the items are really hard: 30% to 70% of honest workers pick the tempting label,
       whatever their skill, so more answers help little.
     - `spammer_share` of the workers ignore the item: half tick at random, half always the same label.
@@ -88,7 +91,15 @@ class SimulatedCrowd(Crowd):
         return self._arrival_order(self._rng)
 
     def _fill(self, name: str, form: Form) -> list[tuple[str, str]]:
-        return [(field, self._answer(name, field, labels)) for field, labels in form.items()]
+        return [
+            (
+                field,
+                self._imitate(name, field, asked)
+                if isinstance(asked, Kind)
+                else self._answer(name, field, asked),
+            )
+            for field, asked in form.items()
+        ]
 
     def _seconds(self, name: str, form: Form) -> float:
         mood = 0.75 + self._uniforms("pace", name, next(iter(form)))[0] / 2
@@ -110,6 +121,18 @@ class SimulatedCrowd(Crowd):
         else:
             error = member.error * 2 * difficulty
         return truth if luck >= error else _pick(wrong, lure if lured < _LURE_SHARE else guess)
+
+    def _imitate(self, name: str, field: str, kind: Kind) -> str:
+        """A rating or ticks. A spammer, like anyone on a field with no truth, answers a made-up item."""
+        member, generator = self._members[name], self._generator("answer", name, field)
+        if member.habit is not None:
+            generator = self._generator("habit", name)
+        if member.spammer or field not in self._truth:
+            return kind.text(kind.imitate(int(kind.random(generator, 1)[0]), 0, 0, generator))
+        hardness, difficulty, *_ = self._uniforms("item", field)
+        error = _HARD_ERROR[0] if hardness < self._hard_share else member.error * (0.5 + difficulty)
+        lean = self._generator("lean", name).normal()
+        return kind.text(kind.imitate(kind.read_known(self._truth[field]), error, lean, generator))
 
     def _uniforms(self, *key: str) -> list[float]:
         """Four numbers in [0, 1) that depend only on the seed and the key."""

@@ -28,6 +28,8 @@ class Limits(BaseModel):
     max_answers: int = Field(default=13, ge=1, le=MOST_ANSWERS, strict=True)
     answers_per_item: float | None = Field(default=None, ge=1, le=MOST_ANSWERS, strict=True)
     """An allowance, as a mean over all items."""
+    width: float | None = Field(default=None, gt=0, strict=True)
+    """A rating gets one more answer while its 95% interval is wider than this."""
 
 
 class Rounds(BaseModel):

@@ -22,7 +22,7 @@ class Waves:
 
     def plan(self, policy: Limits, beliefs: Beliefs, supply: Supply, progress: Rounds) -> Plan:
         need = _need(policy, beliefs, supply.received)
-        wave = _next_wave(policy, need, ~supply.closed, supply.pending > 0, supply.batch)
+        wave = next_wave(policy, need, ~supply.closed, supply.pending > 0, supply.batch)
         return Plan((wave | (supply.received == 0)).astype(np.int64), need, need >= tuning.PRICE, progress)
 
     def why(self, policy: Limits, beliefs: Beliefs, item: int) -> str:
@@ -40,7 +40,7 @@ def _need(policy: Limits, beliefs: Beliefs, received: Ints) -> Floats:
     return np.where(received == 0, doubt + 2, doubt)
 
 
-def _next_wave(policy: Limits, need: Floats, has_room: Flags, waiting: Flags, batch: int) -> Flags:
+def next_wave(policy: Limits, need: Floats, has_room: Flags, waiting: Flags, batch: int) -> Flags:
     """The neediest items that are not waiting for an answer.
 
     Those that are waiting keep their place in the ranking. Otherwise whatever came back first would

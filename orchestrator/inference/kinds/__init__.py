@@ -1,0 +1,1 @@
+"""The models of the kinds of answer other than a choice."""

@@ -1,0 +1,73 @@
+"""The kinds of answer. To add one, write a module with a subclass of `Kind`, and list it in `KINDS`."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from orchestrator.errors import InputError
+from orchestrator.policy.methods import METHODS
+from orchestrator.policy.settings import KindPolicy, Policy
+from orchestrator.task.kinds.choice import Choice
+from orchestrator.task.kinds.kind import Kind, Range
+from orchestrator.task.kinds.rating import Rating
+from orchestrator.task.kinds.ticks import Ticks
+from orchestrator.task.labels import refuse_twins
+
+__all__ = [
+    "KINDS",
+    "Choice",
+    "Kind",
+    "Rating",
+    "Ticks",
+    "checked_policy",
+    "kind_named",
+    "policy_type",
+    "require_choice",
+    "settle_kind",
+]
+
+KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in (Choice, Rating, Ticks)}
+
+
+def kind_named(name: str) -> type[Kind]:
+    if name not in KINDS:
+        raise ValueError(f"expected one of {', '.join(KINDS)}, not {name!r}")
+    return KINDS[name]
+
+
+def policy_type(kinds: Collection[Kind | type[Kind]], settings: Mapping[str, object]) -> type[Policy]:
+    """The policy for questions of these kinds. Raises ValueError for a setting that none of them can use."""
+    nouns = " or ".join(dict.fromkeys(kind.noun for kind in kinds))
+    for key in (key for key in settings if settings[key] is not None):
+        if (users := [kind for kind in KINDS.values() if key in kind.settings]) and not any(
+            key in kind.settings for kind in kinds
+        ):
+            raise ValueError(f"{key} has no meaning for {nouns}; it is a setting for {users[0].noun}")
+    methods = list(dict.fromkeys(method for kind in kinds for method in kind.methods))
+    if (method := str(settings.get("method"))) in METHODS and method not in methods:
+        raise ValueError(f"the method {method} has no meaning for {nouns}; use {' or '.join(methods)}")
+    return Policy if any(kind.name == Choice.name for kind in kinds) else KindPolicy
+
+
+def checked_policy(kind: Kind | type[Kind], settings: Mapping[str, object], source: str = "") -> Policy:
+    """The policy for one question, or one error that names the key."""
+    try:
+        suitable = policy_type([kind], settings)
+    except ValueError as error:
+        raise InputError(f"{source}{error}") from None
+    return suitable.checked(settings, source)
+
+
+def require_choice(feature: str, *kinds: Kind | type[Kind]) -> None:
+    """Refuse, by name, a feature that works only on questions with one right label."""
+    for kind in kinds:
+        if kind.name != Choice.name:
+            raise InputError(f"{feature} needs a choice of one label, and has no meaning for {kind.noun}")
+
+
+def settle_kind(name: str, labels: Sequence[str] = (), limits: Range | None = None) -> Kind | type[Kind]:
+    """For recorded answers. With neither labels nor a range, the class is left to infer them."""
+    try:
+        kind = kind_named(name)
+        refuse_twins(labels)
+        return kind.of(labels, limits) if labels or limits else kind
+    except ValueError as error:
+        raise InputError(f"kind {name}: {error}") from None
