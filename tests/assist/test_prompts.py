@@ -128,6 +128,16 @@ def test_what_a_model_cannot_take_is_refused_by_row_first(fake, predict, column,
     assert message in done.said
 
 
+@pytest.mark.parametrize("kind", ["rating", "ticks"])
+def test_other_kinds_of_question_are_refused_by_name(fake, predict, kind):
+    odd = {"name": "odd", "text": "Odd?", "labels": ["yes", "no"]}
+    campaign(questions=[odd, {"name": "size", "text": "Size?", "kind": kind, "labels": ["1", "2", "3"]}])
+    done = predict()
+    assert (done.code, fake.seen) == (2, [])
+    assert "predict" in done.said
+    assert kind in done.said
+
+
 def test_without_logprobs_the_file_has_labels_alone(predict):
     campaign(3)
     assert predict("--json").json["labelled"] == 3
