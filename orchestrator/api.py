@@ -1,6 +1,6 @@
-"""Aggregate or replay a table of answers from Python.
+"""The Python API: run a `Campaign`, or aggregate or replay a table of answers.
 
-A frame is anything indexed by column name, such as a pandas DataFrame or a dict of lists. It has
+A frame of answers is anything indexed by column name, such as a pandas DataFrame or a dict of lists. It has
 crowd-kit's columns: `task` (or `item`), `worker` and `label`. `gold` and `truth` map tasks to labels,
 as a dict or a pandas Series does. Ids and labels come back as the objects that they were.
 
@@ -13,7 +13,7 @@ joined by "|". Ticks may be given in that form or as lists.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -38,9 +38,21 @@ from orchestrator.policy.settings import Policy
 from orchestrator.task.kinds import Choice, Kind, checked_policy, settle_kind
 from orchestrator.task.kinds.kind import Range
 
-__all__ = ["Result", "aggregate", "read_answers", "read_gold", "replay"]
+if TYPE_CHECKING:
+    from orchestrator.campaign.api import Campaign
+
+__all__ = ["Campaign", "Result", "aggregate", "read_answers", "read_gold", "replay"]
 
 Labels = Mapping[Any, Any]
+
+
+def __getattr__(name: str) -> type:
+    """`Campaign` brings in boto3 and a database, which `aggregate` should not have to wait for."""
+    if name != "Campaign":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from orchestrator.campaign.api import Campaign
+
+    return Campaign
 
 
 def aggregate(

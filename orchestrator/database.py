@@ -1,5 +1,7 @@
 """Opening and migrating a SQLite or PostgreSQL store. The campaign and the market each have their own."""
 
+import copy
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -16,6 +18,7 @@ from orchestrator.errors import InputError
 
 _MIGRATION_LOCK = 0x63726F77
 _BUSY_SECONDS = 60
+_ALEMBIC = threading.Lock()  # it keeps the migration in hand in global variables
 
 
 class Database:
@@ -47,6 +50,13 @@ class Database:
         with Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
 
+    def as_seen_by(self, session: Session) -> "Database":
+        """For reading what a write transaction has not yet committed."""
+        session.flush()
+        view = copy.copy(self)
+        view.engine = session.connection()  # type: ignore[assignment]
+        return view
+
     def scrub(self) -> None:
         """Leave no copy of deleted rows in a SQLite file or its log. PostgreSQL vacuums by itself."""
         if not self.is_postgres:
@@ -60,7 +70,7 @@ class Database:
     def _migrate(self, migrations: Path) -> None:
         config = Config()
         config.set_main_option("script_location", str(migrations).replace("%", "%%"))
-        with self._writer.begin() as connection:
+        with self._writer.begin() as connection, _ALEMBIC:
             if self.is_postgres:
                 connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
             config.attributes["connection"] = connection

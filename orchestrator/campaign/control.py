@@ -12,9 +12,8 @@ from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.daemon import Daemon
 from orchestrator.campaign.setup.item_pages import Catalog
 from orchestrator.campaign.setup.settings import Settings
-from orchestrator.campaign.startup import check_marketplace, connect
+from orchestrator.campaign.startup import Environment, check_marketplace
 from orchestrator.campaign.store.database import (
-    campaign_row,
     daemon_lock,
     has_begun,
     locked_campaign,
@@ -32,50 +31,44 @@ from orchestrator.policy.states import ItemState
 
 
 def pause(settings: Settings) -> State:
-    with _campaign(settings) as (_, campaign):
-        if campaign.state in (State.NEW, State.RUNNING):
+    with _campaign(settings) as (_, campaign, followed):
+        if campaign.state in (State.NEW, State.RUNNING) or followed:
             campaign.state = State.PAUSED
         return State(campaign.state)
 
 
 def stop(settings: Settings) -> State:
-    with _campaign(settings) as (_, campaign):
-        if not State(campaign.state).finished:
+    with _campaign(settings) as (_, campaign, followed):
+        if not State(campaign.state).finished or followed:
             campaign.state = State.STOPPING
         return State(campaign.state)
 
 
-def see_stopped(settings: Settings) -> None:
+def see_stopped(settings: Settings, environment: Environment) -> State:
     """Wait for the daemon to finish stopping or, whenever there is none, do its work here."""
     with open_store(settings) as database, closing(daemon_lock(settings, database)) as lock:
-        while True:
-            with database.read() as session:
-                campaign = campaign_row(session)
-            if campaign.state != State.STOPPING:
-                return
-            if lock.acquire():
-                break
+        store = Store(database, environment.clock)
+        while (campaign := store.campaign()).state == State.STOPPING and not lock.acquire():
             time.sleep(0.5)
-        context = _as_stored(settings, database)
-        check_unchanged(settings, context.catalog.page, campaign)
-        steps = Steps(context)
-        check_marketplace(steps.account)
-        Daemon(steps, lock).run(until=lambda state: state is not State.STOPPING)
+        if campaign.state == State.STOPPING:
+            steps = Steps(Context(store, *_as_stored(settings, database), environment.connect(settings)))
+            check_unchanged(settings, steps.context.catalog.page, campaign)
+            check_marketplace(steps.account)
+            Daemon(steps, lock).run(only_to_stop=True)
+        return State(store.campaign().state)
 
 
 def resume(settings: Settings) -> State:
     """Also gives another chance to the items that ran out of workers."""
-    with _campaign(settings) as (session, campaign):
-        reopened = (
-            update(Standing).where(col(Standing.closed) == ItemState.NO_WORKERS_LEFT).values(closed=None)
-        )
-        session.execute(reopened)
-        if State(campaign.state).halted:
+    with _campaign(settings) as (session, campaign, followed):
+        stranded = col(Standing.closed) == ItemState.NO_WORKERS_LEFT
+        session.execute(update(Standing).where(stranded).values(closed=None))
+        if State(campaign.state).halted or followed:
             campaign.state = State.RUNNING
         return State(campaign.state)
 
 
-def _as_stored(settings: Settings, database: Database) -> Context:
+def _as_stored(settings: Settings, database: Database) -> tuple[Records, Catalog]:
     """Edits to the budget or to any table must not hold up a stop, so they are not taken in."""
     try:
         records = Records(settings, database)
@@ -85,12 +78,16 @@ def _as_stored(settings: Settings, database: Database) -> Context:
         rows = session.exec(select(Item.columns).order_by(col(Item.id))).all()
     columns = {"item": records.names} | {key: [row[key] for row in rows] for key in rows[0]}
     stored = Table(settings.items.file, columns, np.arange(len(rows)))
-    return Context(Store(database, time.time), records, Catalog(settings, stored=stored), connect(settings))
+    return records, Catalog(settings, stored=stored)
 
 
 @contextmanager
-def _campaign(settings: Settings) -> Iterator[tuple[Session, Campaign]]:
+def _campaign(settings: Settings) -> Iterator[tuple[Session, Campaign, bool]]:
+    """Also says whether the campaign has run its course, while its daemon waits for more items."""
     if not has_begun(settings):
         raise InputError(f"{settings.path}: this campaign has not been run yet")
-    with open_store(settings) as database, locked_campaign(database) as locked:
-        yield locked
+    with open_store(settings) as database, locked_campaign(database) as (session, campaign):
+        with closing(daemon_lock(settings, database)) as lock:
+            state = State(campaign.state)
+            followed = state.finished and not state.halted and not lock.acquire()
+        yield session, campaign, followed

@@ -12,8 +12,9 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy.exc import OperationalError
 
 from orchestrator import log
+from orchestrator.campaign.edits import Edits
 from orchestrator.campaign.setup.settings import Settings
-from orchestrator.campaign.store.database import DaemonLock, daemon_lock
+from orchestrator.campaign.store.database import DaemonLock, begin, daemon_lock
 from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import State
 from orchestrator.campaign.tick.base.context import Interrupted
@@ -55,22 +56,30 @@ def _wait_for(lock: DaemonLock) -> None:
 
 
 class Daemon:
-    def __init__(self, steps: Steps, lock: DaemonLock) -> None:
-        self.steps, self.context = steps, steps.context
+    def __init__(self, steps: Steps, lock: DaemonLock, edits: Edits | None = None) -> None:
+        self.steps, self.context, self._edits = steps, steps.context, edits
         self._lock = lock
         self._failures = 0
         self._failed_at = self._resume_at = 0.0
 
-    def step(self) -> State | None:
-        """One tick. None if it failed, or if the wait after a failure is not over."""
-        if (
-            self._failed_at <= self.context.clock() < self._resume_at
-        ):  # a clock that is set back ends the wait
+    def step(self, *, resting: bool = False) -> State | None:
+        """One tick. None if it failed, or if the wait after a failure is not over.
+
+        When `resting` after the campaign's end, it only looks for a reason to go on.
+        """
+        if self._failed_at <= self.context.clock() < self._resume_at:  # a clock set back ends the wait
             return None
         self.context.notices.clear()
         try:
             if not self._lock.acquire():
                 raise AlreadyRunning("another daemon has taken over this campaign")
+            if self._edits:
+                self._edits.attend(self.steps)
+            if resting and (state := self.context.records.read().state).finished:
+                return state
+            if resting:  # the owner may have reopened items in the console
+                with self.context.database.write() as session:
+                    begin(session)
             state = self.steps.tick()
         except (Unavailable, Refused) as error:
             self._back_off(NoticeKind.MARKETPLACE_DOWN, f"The marketplace is not answering: {error}")
@@ -83,22 +92,41 @@ class Daemon:
         self._failures, self._resume_at = 0, 0.0
         return state
 
+    def is_resting(self) -> bool:
+        """Whether the campaign has ended, with no edit waiting to be judged."""
+        edited = self._edits and self._edits.pending
+        return not edited and State(self.context.store.campaign().state).ended
+
     def run(
         self,
         after_tick: Callable[[], object] = lambda: None,
-        until: Callable[[State], bool] = lambda state: state.ended,
+        *,
+        follow: bool = False,
+        only_to_stop: bool = False,
     ) -> State | None:
-        """Tick until the campaign ends. None after SIGTERM, while Ctrl-C raises `KeyboardInterrupt`."""
+        """Tick until the campaign ends or, with `follow`, until it is stopped.
+
+        None after SIGTERM, while Ctrl-C raises `KeyboardInterrupt`.
+        """
         leaving = self.context.leaving
         outcome: list[State | Exception] = []
 
+        resting = False
+
         def job() -> None:
+            nonlocal resting
             try:
-                state = None if leaving.is_set() else self.step()
+                state = None if leaving.is_set() else self.step(resting=resting)
                 with suppress(OperationalError):  # the tick has reported it
                     after_tick()
-                if state and until(state):
+                edited = self._edits and self._edits.pending
+                stopped = state is not State.STOPPING if only_to_stop else state is State.STOPPED
+                if state and (stopped or (state.ended and not follow and not edited)):
                     outcome.append(state)
+                elif state:
+                    if state.finished and follow and not resting:
+                        log.event("waiting_for_items", state=str(state))
+                    resting = state.finished
             except Interrupted:
                 pass
             except Exception as error:

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 from pathlib import Path
 
 import numpy as np
 
 from orchestrator import log
+from orchestrator.campaign.api import Campaign
 from orchestrator.campaign.buying.planning import Planner
 from orchestrator.campaign.buying.situation import Situation
-from orchestrator.campaign.daemon import Daemon, sole_daemon
 from orchestrator.campaign.setup.item_pages import Catalog
 from orchestrator.campaign.setup.settings import Settings, load_settings
-from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context
-from orchestrator.campaign.store.database import open_store
 from orchestrator.campaign.store.ledger import available_cents
 from orchestrator.campaign.store.schema import State
 from orchestrator.campaign.tick.purchases.pilot_rounds import PilotGoal
@@ -63,19 +62,13 @@ def collect_pilot(
     if settings.gold is None:
         _write_sample(settings, out / SAMPLE_FILE)
         return None
-    with open_store(settings) as database, sole_daemon(settings, database) as lock:
-        context = load_context(settings, database, connect(settings), start_over=start_over)
-        steps = Steps(context)
-        steps.account.start_over = start_over
-        statement = plan_pilot(steps, target_accuracy, question)
-        check_marketplace(steps.account)
-        confirm(statement)
-        begin(context)
-        if (state := Daemon(steps, lock).run()) is not State.CALIBRATED:
+    plan = partial(plan_pilot, target_accuracy=target_accuracy, question=question)
+    with Campaign(path).daemon(confirm=confirm, start_over=start_over, pilot=plan) as daemon:
+        if (state := daemon.run()) is not State.CALIBRATED:
             raise CrowdtallyError(
                 f"the pilot was {state or 'interrupted'}; the same command takes it up again"
             )
-        return pilot_result(steps)
+        return pilot_result(daemon.steps)
 
 
 def plan_pilot(steps: Steps, target_accuracy: float | None, question: str | None = None) -> str:

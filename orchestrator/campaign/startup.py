@@ -1,14 +1,19 @@
-"""Everything between a campaign file and its first tick. Nothing here spends."""
+"""The checks that `Campaign.daemon` makes before the first tick. Nothing here spends."""
 
 import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+
+from sqlmodel import Session
 
 from orchestrator import log
 from orchestrator.campaign.buying.planning import Planner
 from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.setup.item_pages import Catalog
 from orchestrator.campaign.setup.settings import Settings
-from orchestrator.campaign.store.intake import new_uid, take_in
+from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.store.intake import take_in
 from orchestrator.campaign.store.ledger import available_cents
 from orchestrator.campaign.store.schema import State
 from orchestrator.campaign.tick.account.check import check_account
@@ -58,43 +63,59 @@ def connect(settings: Settings, keys: tuple[str, str] | None = None) -> Services
     )
 
 
-def load_context(
-    settings: Settings,
-    database: Database,
-    services: Services,
-    clock: Clock = time.time,
-    uid: str | None = None,
-    *,
-    start_over: bool = False,
-) -> Context:
-    """Check the user's files and take them into the store. The caller holds the daemon's lock."""
-    uid = uid or (new_uid() if start_over else None)  # which only a store that has posted nothing takes
+@dataclass(frozen=True)
+class Environment:
+    """How a campaign reaches the world. A rehearsal or a test gives its own."""
+
+    connect: Callable[[Settings], Services] = connect
+    open_store: Callable[[Settings], AbstractContextManager[Database]] = open_store
+    clock: Clock = time.time
+    uid: str | None = None
+
+
+def load_catalog(settings: Settings, services: Services) -> Catalog:
     try:
-        catalog = Catalog(settings, lambda file: services.media.link(file.key("")))
+        return Catalog(settings, lambda file: services.media.link(file.key("")))
     except Denied as error:
         raise InputError(f"{settings.path}: marketplace.media_bucket: {error}") from error
     except Unavailable as error:
         raise CrowdtallyError(f"{settings.path}: marketplace.media_bucket: {error}") from error
-    with database.write() as session:
-        take_in(session, settings, catalog, clock(), uid)
-    return Context(Store(database, clock), Records(settings, database), catalog, services)
 
 
-def quote(context: Context) -> Quote:
-    """Refuses a budget that cannot give every item its first answers."""
-    settings, situation = context.settings, context.records.read()
-    first_round = Planner(situation, context.catalog, situation.want).first_round_cents()
+def take_up(
+    session: Session,
+    store: Store,
+    settings: Settings,
+    catalog: Catalog,
+    uid: str | None = None,
+    *,
+    priced: bool = True,
+) -> tuple[Records, Quote]:
+    """Take the user's files into the store. Every check is made before `session` commits.
+
+    If `priced`, a budget that cannot give every item its first answers is refused.
+    """
+    take_in(session, settings, catalog, store.clock(), uid)
+    records = Records(settings, store.database.as_seen_by(session))
+    quote = _quote(records, catalog, priced)
+    records.database = store.database
+    return records, quote
+
+
+def _quote(records: Records, catalog: Catalog, priced: bool) -> Quote:
+    settings, situation = records.settings, records.read()
+    first_round = Planner(situation, catalog, situation.want).first_round_cents()
     available = available_cents(situation.campaign)
     committed = settings.budget - available
     is_ahead = situation.campaign.unquoted or situation.campaign.state in (State.NEW, State.CALIBRATED)
-    if first_round > available and is_ahead:
+    if first_round > available and is_ahead and priced:
         raise InputError(
             f"{settings.path}: budget: {settings.money(settings.budget)} is too small for the first round."
             f" Giving every item {settings.policy.first_answers} answers takes"
             f" {settings.money(committed + first_round)} with fees."
         )
     # At worst, every further answer needs a HIT to itself.
-    have = (context.records.evidence.stored + situation.pending).clip(settings.policy.first_answers)
+    have = (records.evidence.stored + situation.pending).clip(settings.policy.first_answers)
     further = int((settings.policy.max_answers - have).clip(0)[situation.buyable].sum())
     most = first_round + further * settings.assignment_cents
     return Quote(committed + min(first_round, available), committed + min(most, available))
@@ -129,11 +150,21 @@ def check_marketplace(account: Account) -> int | None:
     return balance
 
 
-def begin(context: Context) -> None:
-    with context.store.books() as books:
-        books.campaign.unquoted = False
-        if not State(books.campaign.state).halted:
-            books.campaign.state = State.RUNNING
+def cost_statement(context: Context, quote: Quote, balance_cents: int | None) -> str:
+    settings, campaign, money = context.settings, context.store.campaign(), context.settings.money
+    lines = [
+        f"{settings.name}: {len(context.records.names):,} items, {settings.task.items_per_hit} to a HIT,"
+        f" {money(settings.assignment_cents)} an assignment with fees, method {settings.policy.method}",
+        f"Endpoint: {settings.marketplace.endpoint}",
+        f"Cost: at least {money(quote.least_cents)}, at most {money(quote.most_cents)}"
+        f" (budget {money(settings.budget)}, spent so far {money(campaign.spent_cents)})",
+    ]
+    if balance_cents is not None:
+        short = balance_cents < quote.least_cents - campaign.spent_cents - campaign.held_cents
+        lines.append(f"Account balance: {money(balance_cents)}" + (", too little to finish" if short else ""))
+    if State(campaign.state).halted:
+        lines.append(f"The campaign is {campaign.state}, and buys nothing until `crowdtally resume`.")
+    return "\n".join(lines)
 
 
 def _check_uploads(context: Context) -> None:

@@ -56,6 +56,9 @@ def log_to_stderr(*, as_json: bool = False, level: int = logging.INFO) -> None:
 def run(
     campaign: CampaignFile,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before spending.")] = False,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="At the end, stay up and wait for more items.")
+    ] = False,
     standby: Annotated[
         bool, typer.Option("--standby", help="Wait, and take over if another daemon dies.")
     ] = False,
@@ -69,34 +72,29 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Buy answers until the crowd agrees or the budget is spent. The same command resumes."""
-    from orchestrator.campaign.daemon import Daemon, sole_daemon
-    from orchestrator.campaign.setup.settings import load_settings
-    from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context, quote
-    from orchestrator.campaign.store.database import open_store
+    from orchestrator.campaign.api import Campaign
     from orchestrator.campaign.store.schema import State
-    from orchestrator.campaign.tick.steps import Steps
-    from orchestrator.cli.progress import cost_statement, show_dashboard, show_progress, show_status
+    from orchestrator.cli.progress import show_dashboard, show_progress, show_status
 
-    settings = load_settings(campaign)
+    opened = Campaign(campaign)
+    settings = opened.settings
     if standby:  # nobody will be there to ask when it takes over
         confirmer(yes)(
             f"On standby for {settings.marketplace.endpoint}, within {settings.money(settings.budget)}."
         )
     live = sys.stderr.isatty() and not log_json
     log_to_stderr(as_json=log_json, level=logging.WARNING if live else logging.INFO)
-    with open_store(settings) as database, sole_daemon(settings, database, standby=standby) as lock:
-        if standby:  # the file may have changed during the wait
-            settings = load_settings(campaign)
-        context = load_context(settings, database, connect(settings), start_over=start_over)
-        steps = Steps(context)
-        steps.account.start_over, steps.account.market_restored = start_over, market_restored
-        price = quote(context)
-        confirmer(yes or standby)(cost_statement(context, price, check_marketplace(steps.account)))
-        begin(context)
+    with opened.daemon(
+        confirm=confirmer(yes or standby),
+        standby=standby,
+        start_over=start_over,
+        market_restored=market_restored,
+    ) as daemon:
+        context, settings = daemon.context, daemon.context.settings
         page = show_dashboard(settings, dashboard_port) if dashboard or dashboard_port else nullcontext()
         try:
-            with page, show_progress(context.records, live=live) as after_tick:
-                state = Daemon(steps, lock).run(after_tick)
+            with page, show_progress(context, live=live) as after_tick:
+                state = daemon.run(after_tick, follow=follow)
         except KeyboardInterrupt:
             console(stderr=True).print("Interrupted. Open HITs stay on offer, and the same command resumes.")
             raise typer.Exit(130) from None
@@ -128,12 +126,9 @@ def export(
     as_json: JsonFlag = False,
 ) -> None:
     """Write labels, answers, workers, raw submissions and the ledger. Works at any moment."""
-    from orchestrator.campaign.setup.settings import load_settings
-    from orchestrator.campaign.views.export import export as write
-    from orchestrator.campaign.views.read_only import open_records
+    from orchestrator.campaign.api import Campaign
 
-    with open_records(load_settings(campaign), own_labels) as records:
-        paths = write(records.read(), out, f".{file_format}")
+    paths = Campaign(campaign).export(out, file_format, own_labels)
     console(stderr=as_json).print(f"Wrote {', '.join(path.name for path in paths)} in {out}")
     if as_json:
         print_json({"files": [str(path) for path in paths]})
@@ -142,19 +137,17 @@ def export(
 @commands.command(epilog="Example: crowdtally pause birds.toml")
 def pause(campaign: CampaignFile) -> None:
     """Stop buying. Open HITs stay on offer, and a running daemon keeps paying for them."""
-    from orchestrator.campaign import control
-    from orchestrator.campaign.setup.settings import load_settings
+    from orchestrator.campaign.api import Campaign
 
-    console().print(f"The campaign is {control.pause(load_settings(campaign))}.")
+    console().print(f"The campaign is {Campaign(campaign).pause()}.")
 
 
 @commands.command(epilog="Example: crowdtally resume birds.toml")
 def resume(campaign: CampaignFile) -> None:
     """Go on after pause or stop. Items that ran out of workers are offered again."""
-    from orchestrator.campaign import control
-    from orchestrator.campaign.setup.settings import load_settings
+    from orchestrator.campaign.api import Campaign
 
-    control.resume(load_settings(campaign))
+    Campaign(campaign).resume()
     console().print(f"Resumed. If no daemon is running, start one: crowdtally run {campaign}")
 
 
@@ -165,12 +158,8 @@ def stop(
     as_json: JsonFlag = False,
 ) -> None:
     """End the campaign early. Its HITs expire, work in progress is paid, and the rest is released."""
-    from orchestrator.campaign import control
-    from orchestrator.campaign.setup.settings import load_settings
+    from orchestrator.campaign.api import Campaign
 
-    settings = load_settings(campaign)
     log_to_stderr()
-    control.stop(settings)
-    if wait:
-        control.see_stopped(settings)
+    Campaign(campaign).stop(wait=wait)
     status(campaign, as_json)

@@ -63,7 +63,7 @@ def demo(
             with show_dashboard(stage.context.settings):
                 state = host_guest(stage, workers, say)
         else:
-            with show_progress(stage.context.records, live=sys.stderr.isatty()) as after_tick:
+            with show_progress(stage.context, live=sys.stderr.isatty()) as after_tick:
                 state = stage.play(workers, after_tick)
         stage.name_workers(workers)
         export(stage.context.records.read(), out)

@@ -16,10 +16,8 @@ from rich.table import Table
 from rich.text import Text
 
 from orchestrator import log
-from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.settings import Settings
-from orchestrator.campaign.startup import Quote
 from orchestrator.campaign.store.schema import State
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.views import wording as headlines
@@ -39,23 +37,6 @@ class StderrHandler(logging.Handler):
             print(self.format(record), file=sys.stderr, flush=True)
         except OSError:  # a log on a full disk must not stop workers being paid
             self.handleError(record)
-
-
-def cost_statement(context: Context, quote: Quote, balance_cents: int | None) -> str:
-    settings, campaign, money = context.settings, context.store.campaign(), context.settings.money
-    lines = [
-        f"{settings.name}: {len(context.records.names):,} items, {settings.task.items_per_hit} to a HIT,"
-        f" {money(settings.assignment_cents)} an assignment with fees, method {settings.policy.method}",
-        f"Endpoint: {settings.marketplace.endpoint}",
-        f"Cost: at least {money(quote.least_cents)}, at most {money(quote.most_cents)}"
-        f" (budget {money(settings.budget)}, spent so far {money(campaign.spent_cents)})",
-    ]
-    if balance_cents is not None:
-        short = balance_cents < quote.least_cents - campaign.spent_cents - campaign.held_cents
-        lines.append(f"Account balance: {money(balance_cents)}" + (", too little to finish" if short else ""))
-    if State(campaign.state).halted:
-        lines.append(f"The campaign is {campaign.state}, and buys nothing until `crowdtally resume`.")
-    return "\n".join(lines)
 
 
 def show_status(situation: Situation, *, as_json: bool) -> None:
@@ -81,18 +62,18 @@ def show_dashboard(settings: Settings, port: int = 0) -> Iterator[None]:
 
 
 @contextmanager
-def show_progress(records: Records, *, live: bool) -> Iterator[Callable[[], None]]:
+def show_progress(context: Context, *, live: bool) -> Iterator[Callable[[], None]]:
     """Yields what to call after each tick: it redraws in a terminal, and otherwise logs what changed."""
     if live:
         with Live(
             console=console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
         ) as display:
-            yield lambda: display.update(_with_bar(status_of(records.read())), refresh=True)
+            yield lambda: display.update(_with_bar(status_of(context.records.read())), refresh=True)
         return
     last: dict[str, object] = {}
 
     def report() -> None:
-        status = status_of(records.read())
+        status = status_of(context.records.read())
         if (figures := {key: getattr(status, key) for key in _LOGGED}) != last:
             last.update(figures)
             log.event("progress", **figures)

@@ -1,6 +1,7 @@
 """Writing a table as CSV, JSON Lines or Parquet."""
 
 import json
+import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -25,7 +26,7 @@ def write_table(path: Path, columns: Mapping[str, Sequence[object] | NDArray[Any
     write = _WRITERS.get(path.suffix.lower())
     if write is None:
         raise InputError(f"{path}: the name must end in one of {', '.join(_WRITERS)}")
-    table = pa.table({name: _array(values) for name, values in columns.items()})
+    table = pa.table({name: arrow_array(values) for name, values in columns.items()})
     with replacing(path) as file:
         write(table, file)
 
@@ -58,7 +59,22 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def _array(values: Sequence[object] | NDArray[Any]) -> pa.Array:
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Where to write the next version of a user's file, which replaces it unless the block raises."""
+    draft = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    try:
+        draft.touch(mode=0o600)
+        yield draft
+        shutil.copymode(path, draft)  # it may be private
+        shutil.move(draft, path.resolve())
+    except InputError as error:
+        raise InputError(str(error).replace(str(draft), str(path))) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def arrow_array(values: Sequence[object] | NDArray[Any]) -> pa.Array:
     try:
         array = pa.array(values, from_pandas=True)
     except (pa.ArrowInvalid, pa.ArrowTypeError):  # a mix of types

@@ -19,7 +19,7 @@ from orchestrator.policy.calibration.grid import BASELINE_ANSWERS, Outcomes, Tri
 from orchestrator.policy.calibration.proposal import Proposal
 from orchestrator.policy.settings import Policy
 from orchestrator.reports.calibration import calibration_report, warnings
-from orchestrator.settings_edit import edit_table
+from orchestrator.settings_edit import edit_settings
 
 FILES = ("policy.toml", "grid.csv", "report.html")
 _LEAST_GOLD = 2
@@ -87,7 +87,7 @@ def write_calibration(found: Calibration, proposal: Proposal, out: Path, usage: 
 def apply_policy(campaign: Path, policy: Policy) -> None:
     """Write it into the campaign's [policy] table. Keys that its method ignores stay as they are."""
     unset = {key: None for key, value in policy if value is None}
-    edit_table(campaign, "policy", policy.in_use() | unset)
+    edit_settings(campaign, {"policy": policy.in_use() | unset})
 
 
 def summary(found: Calibration, proposal: Proposal) -> dict[str, object]:

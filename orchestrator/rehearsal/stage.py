@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlmodel import select
 
-from orchestrator.campaign.daemon import Daemon, sole_daemon
+from orchestrator.campaign.api import Campaign
+from orchestrator.campaign.daemon import Daemon
 from orchestrator.campaign.setup.item_pages import slot_key
 from orchestrator.campaign.setup.settings import Settings
-from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context, quote
-from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.startup import Environment, connect
 from orchestrator.campaign.store.schema import State, Worker
 from orchestrator.campaign.tick.base.context import Context
-from orchestrator.campaign.tick.steps import Steps
 from orchestrator.clock import Clock, ManualClock
 from orchestrator.errors import CrowdtallyError
 from orchestrator.market.app import create_app
@@ -88,12 +88,6 @@ def open_stage(settings: Settings, *, seed: int = 0, clock: Clock | None = None)
         local = {"endpoint": url, "poll_seconds": poll_seconds, "media_bucket": None, "queue_url": None}
         marketplace = settings.marketplace.model_copy(update=local)
         settings = settings.model_copy(update={"marketplace": marketplace, "database": None, "state": folder})
-        database = stack.enter_context(open_store(settings))
-        lock = stack.enter_context(sole_daemon(settings, database))
-        services = connect(settings, (keys.access_key_id, keys.secret_access_key))
-        context = load_context(settings, database, services, clock, uid=f"seed{seed}")
-        quote(context)
-        steps = Steps(context)
-        check_marketplace(steps.account)
-        begin(context)
-        yield Stage(market, url, Daemon(steps, lock))
+        services = partial(connect, keys=(keys.access_key_id, keys.secret_access_key))
+        campaign = Campaign(settings, environment=Environment(services, clock=clock, uid=f"seed{seed}"))
+        yield Stage(market, url, stack.enter_context(campaign.daemon()))

@@ -14,15 +14,11 @@ from botocore.httpsession import URLLib3Session
 from sqlalchemy import select
 from urllib3 import HTTPResponse
 
-from orchestrator.campaign.daemon import Daemon, sole_daemon
+from orchestrator.campaign.api import Campaign
 from orchestrator.campaign.setup.item_pages import slot_key
 from orchestrator.campaign.setup.settings import load_settings
-from orchestrator.campaign.startup import begin, check_marketplace, connect, load_context, quote
+from orchestrator.campaign.startup import Environment, connect
 from orchestrator.campaign.store.database import open_store
-from orchestrator.campaign.tick.steps import Steps
-from orchestrator.campaign.views.export import export
-from orchestrator.campaign.views.read_only import open_records
-from orchestrator.campaign.views.status import status_of
 from orchestrator.clock import ManualClock
 from orchestrator.market.api.handler import handle
 from orchestrator.market.app import create_app
@@ -131,6 +127,10 @@ class World:
         return load_settings(self.path)
 
     @property
+    def quote(self):
+        return Campaign(self.path).price()
+
+    @property
     def env(self):
         return {
             "AWS_ACCESS_KEY_ID": self.keys.access_key_id,
@@ -142,17 +142,12 @@ class World:
     def start(self, open_database=open_store, *, start_over=False, market_restored=False):
         """What `crowdtally run` does before its first tick. An earlier daemon is gone without a trace."""
         self.kill()
-        settings = self.settings
-        database = self._process.enter_context(open_database(settings))
-        lock = self._process.enter_context(sole_daemon(settings, database))
-        services = self._services(settings)
-        self.context = load_context(settings, database, services, self.clock, self.uid, start_over=start_over)
-        steps = Steps(self.context)
-        steps.account.start_over, steps.account.market_restored = start_over, market_restored
-        self.quote = quote(self.context)
-        check_marketplace(steps.account)
-        begin(self.context)
-        self.daemon = Daemon(steps, lock)
+        environment = Environment(self._services, open_database, self.clock, self.uid)
+        starting = Campaign(self.path, environment=environment).daemon(
+            start_over=start_over, market_restored=market_restored
+        )
+        self.daemon = self._process.enter_context(starting)
+        self.context = self.daemon.context
         return self
 
     def kill(self):
@@ -173,12 +168,10 @@ class World:
         raise AssertionError(f"the campaign does not end: {self.status()}")
 
     def status(self):
-        with open_records(self.settings) as records:
-            return status_of(records.read())
+        return Campaign(self.path).status()
 
     def export(self, table="labels"):
-        with open_records(self.settings) as records:
-            export(records.read(), self.folder / "out")
+        Campaign(self.path).export(self.folder / "out")
         return read_csv(self.folder / "out" / f"{table}.csv")
 
     def labels(self, column="label"):

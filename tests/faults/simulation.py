@@ -40,6 +40,8 @@ RATES = {
     "work after expiry": 0.1,
     "pause": 0.01,
     "stop": 0.005,
+    "items added": 0.05,
+    "items half written": 0.3,
 }
 MISHAP_RATES = {
     "the daemon's clock jumps": 0.03,
@@ -99,7 +101,7 @@ class Seat:
 
     def __init__(self, world, database, faults):
         self.world, self.database, self.faults = world, faults.around_commits(database), faults
-        self.running = self.ticking = self.overtaken = self.market_restored = False
+        self.running = self.ticking = self.overtaken = self.market_restored = self.edited = False
         self.state = None
 
     def turn(self):
@@ -118,9 +120,10 @@ class Seat:
         except WentBack:
             self.running = False
         except InputError as error:
-            if "--market-restored" not in str(error):
+            if "--market-restored" in str(error):
+                self.running, self.market_restored = False, True
+            elif self.running or not self.edited:  # a bad edit may refuse a start, but never ends a run
                 raise
-            self.running, self.market_restored = False, True
         except (Crash, OperationalError, CrowdtallyError):  # the last two only end a start, as for real
             assert self.faults.dead or not self.running
             self.running = self.faults.dead = False
@@ -147,7 +150,7 @@ class Run:
     def to_the_end(self):
         world = self.world
         world.tap = self._between_calls
-        budget_cents = world.settings.budget
+        self._budget_cents = world.settings.budget
         for name in self.workers:  # so that every backup of the market knows them
             world.worker(name)
         with self._stack:
@@ -156,15 +159,16 @@ class Run:
                 for seat in self.random.sample(self._seats, len(self._seats)):
                     if not seat.overtaken:
                         seat.turn()
-                        check_cap(world, budget_cents)
+                        check_cap(world, self._budget_cents)
                 self._seats = [seat for seat in self._seats if not seat.overtaken]
                 assert self._seats, "no copy of the campaign may go on"
-                if all(seat.state and seat.state.ended for seat in self._seats):
+                if all(seat.state and seat.state.ended and not seat.edited for seat in self._seats):
                     break
                 busy = self.workers_turn()
                 self._user_turn()
                 world.clock.advance(self._pause(busy))
         for seat in self._seats:
+            assert not seat.edited, "added items were never taken up"
             check_books(seat.world, self._work_lost)
         if self.faults.struck["market restored"] and not self._copied:
             assert "removed" not in world.status().item_states, "a restore was taken for a removal"
@@ -216,6 +220,10 @@ class Run:
         elif paused := [each for each in self._seats if each.state == "paused"]:
             if self.random.random() < 0.3:
                 control.resume(paused[0].world.settings)
+        elif seat.edited:
+            self._mind_added_items(seat)
+        elif not self._copied and not self._stopped and strikes("items added"):
+            self._add_items(seat)
         elif strikes("funds run out"):
             self._take_funds()
         elif seat.state == "running" and strikes("pause"):
@@ -241,6 +249,25 @@ class Run:
             self._backup = None
         elif alone and not self._backup and strikes("market backed up"):
             self._backup = back_up(self.world)
+
+    def _add_items(self, seat):
+        world, seat.edited = seat.world, True
+        count = len(world.items) + self.random.randint(1, 3)
+        texts = {f"i{n}": f"Sentence {n}" for n in range(count)}
+        if self.faults.strikes("items half written"):
+            with (world.folder / "items.csv").open("a") as file:
+                file.write(f"i{len(world.items)},")
+            self._put_right.append(lambda: world.set_items(texts))
+        else:
+            world.set_items(texts)
+
+    def _mind_added_items(self, seat):
+        """The user raises the budget, a little at a time, until the items are taken up."""
+        if seat.world.status().items == len(seat.world.items):
+            seat.edited = not seat.running
+        elif self.random.random() < 0.3:
+            self._budget_cents += 18
+            seat.world.configure(budget=format_cents(self._budget_cents))
 
     def _take_funds(self):
         market = self.world.market
@@ -268,6 +295,7 @@ class Run:
         moved = copy_campaign(
             world, f"moved{self.faults.struck['moved without its state']}", with_state=False
         )
+        moved.configure(budget="100.00")
         self.world.tap = lambda call: call.send()
         with pytest.raises(RunBefore):
             moved.start()

@@ -62,7 +62,7 @@ def test_a_pilot_too_shallow_to_search_is_refused_before_spending(world, setting
 
 def test_the_pilots_quote_stops_at_the_size_of_the_team(world):
     with_gold(world, 20, per_hit=0).configure(workers={"crowd_size": 4})
-    assert "about $0.48 at 4 answers each" in plan_pilot(world.start().context, None)
+    assert "about $0.48 at 4 answers each" in plan_pilot(world.start().daemon.steps, None)
     assert world.finish(lambda: world.work(crowd(4), truth)) == "calibrated"
     assert world.charged_cents() == 48
 

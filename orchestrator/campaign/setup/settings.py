@@ -1,6 +1,7 @@
 """The campaign file."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -183,6 +184,12 @@ class Settings(Section):
         return self.marketplace.fees.money(cents)
 
     @property
+    def watched_files(self) -> list[Path]:
+        """Those whose edits a running daemon takes up."""
+        template = [self.path.parent / self.task.template] if self.task.template else []
+        return [self.path, *self.input_files, *template]
+
+    @property
     def most_answers(self) -> int:
         """For one item. Nobody answers an item twice, so a small crowd lowers the policy's limit."""
         return min(self.policy.max_answers, self.workers.crowd_size or self.policy.max_answers)
@@ -199,8 +206,24 @@ class Settings(Section):
         return self.marketplace.lifetime_seconds + self.task.minutes_allowed * 60
 
 
+Stamps = dict[Path, tuple[int, ...]]
+
+
+def stamps_of(paths: Iterable[Path]) -> Stamps:
+    """For each file, something that changes when it is written. Empty for one that is missing."""
+    stamps: Stamps = dict.fromkeys(paths, ())
+    for path in stamps:
+        with suppress(OSError):
+            found = path.stat()
+            stamps[path] = (found.st_mtime_ns, found.st_size, found.st_ino)
+    return stamps
+
+
 def load_settings(path: Path) -> Settings:
-    document = read_toml(path)
+    return settings_from(read_toml(path), path)
+
+
+def settings_from(document: dict[str, Any], path: Path) -> Settings:
     if "path" in document:
         raise InputError(f"{path}: path: unknown key")
     try:

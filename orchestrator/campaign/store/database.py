@@ -49,6 +49,14 @@ def campaign_row(session: Session) -> Campaign:
     return session.exec(select(Campaign)).one()
 
 
+def begin(session: Session) -> None:
+    """Set the campaign going, unless the user has halted it."""
+    campaign = session.exec(select(Campaign).with_for_update()).one()
+    campaign.unquoted = False
+    if not State(campaign.state).halted:
+        campaign.state = State.RUNNING
+
+
 def standing_of(session: Session, item: int) -> Standing:
     standing = session.get(Standing, item) or Standing(item_id=item)
     session.add(standing)

@@ -39,6 +39,11 @@ class Steps:
         self.buyer = Buyer(self.account, self.notifications)
         self.pilot: PilotGoal | None = None  # set while calibration collects its answers
 
+    def forget(self) -> None:
+        """Call when the campaign's files have changed."""
+        vars(self.account).pop("fingerprint", None)
+        self.notifications.subscribed = False  # new terms make a new type of HIT
+
     def tick(self) -> State:
         """Raises `Unavailable` if the marketplace is down. Whatever was done until then is stored."""
         context = self.context

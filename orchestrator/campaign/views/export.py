@@ -44,6 +44,13 @@ def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
     return paths
 
 
+def typed_labels(situation: Situation) -> Columns:
+    """The labels file's columns, with the user's own in the types that the items file has."""
+    with situation.records.database.read() as session:
+        own = _own_columns(situation, session)
+    return _beside(_labels(situation), with_types(situation.records.settings.items, own))
+
+
 def _labels(situation: Situation) -> Columns:
     """With several questions, each has its columns under its name, and they share `answers` and `state`."""
     asked = situation.records.settings.task.asked

@@ -1,0 +1,274 @@
+"""`Campaign`: the one way to start and steer a campaign, for Python and for the commands."""
+
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock
+
+from orchestrator import log
+from orchestrator.campaign import control, frames
+from orchestrator.campaign.daemon import Daemon, sole_daemon
+from orchestrator.campaign.edits import Edits
+from orchestrator.campaign.setup.item_pages import Catalog
+from orchestrator.campaign.setup.item_sources import TableOptions
+from orchestrator.campaign.setup.settings import Settings, load_settings, settings_from
+from orchestrator.campaign.startup import (
+    Environment,
+    Quote,
+    check_marketplace,
+    connect,
+    cost_statement,
+    load_catalog,
+    take_up,
+)
+from orchestrator.campaign.store.database import begin
+from orchestrator.campaign.store.intake import new_uid
+from orchestrator.campaign.store.schema import State
+from orchestrator.campaign.tick.base.context import Context
+from orchestrator.campaign.tick.base.store import Store
+from orchestrator.campaign.tick.steps import Steps
+from orchestrator.campaign.views.export import export
+from orchestrator.campaign.views.read_only import open_records, store_or_scratch
+from orchestrator.campaign.views.status import Status, status_of
+from orchestrator.errors import CrowdtallyError, InputError
+from orchestrator.files.append import write_longer
+from orchestrator.files.write import drafting
+from orchestrator.money import parse_cents
+from orchestrator.settings_edit import edit_settings
+
+_WAIT_SECONDS = 0.1
+
+
+class Campaign:
+    """A campaign's file. All else is in its store, so any process can open one and steer it.
+
+    `keys` are the marketplace's access key id and secret. Without them, boto3 looks in its usual places.
+    Given `Settings` in place of a path, the campaign keeps to them and takes up no edits.
+    """
+
+    def __init__(
+        self,
+        path: str | Path | Settings,
+        *,
+        keys: tuple[str, str] | None = None,
+        environment: Environment | None = None,
+    ) -> None:
+        self._fixed = path if isinstance(path, Settings) else None
+        self.path = (path if isinstance(path, Settings) else load_settings(Path(path))).path
+        self._environment = environment or Environment(connect=lambda settings: connect(settings, keys))
+        self._follows = False
+        self._background: tuple[Daemon, Future[None]] | None = None
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: Any,
+        path: str | Path,
+        *,
+        question: str,
+        labels: Sequence[Any],
+        budget: str | float,
+        endpoint: str = "http://127.0.0.1:8600",
+        reward: str | float | None = None,
+        hourly: str | float = "12.00",
+        seconds_per_item: float | None = None,
+        items_per_hit: int | None = None,
+        crowd_size: int | None = None,
+        no_fees: bool = False,
+        gold: Mapping[Any, Any] | None = None,
+        columns: Mapping[str, str] | None = None,
+        show: Sequence[str] = (),
+        keys: tuple[str, str] | None = None,
+        **settings: object,
+    ) -> Self:
+        """Write a campaign's files as `crowdtally init` does, and open it. `settings` go to `configure`."""
+        wishes: dict[str, Any] = {
+            "seconds_per_item": seconds_per_item,
+            "items_per_hit": items_per_hit,
+            "crowd_size": crowd_size,
+        }
+        for name, amount in {"budget": budget, "reward": reward, "hourly": hourly}.items():
+            try:
+                wishes[f"{name}_cents"] = None if amount is None else parse_cents(amount)
+            except ValueError as error:
+                raise InputError(f"{name}: {error}") from error
+        for name in ("seconds_per_item", "items_per_hit", "crowd_size", "hourly_cents"):
+            if wishes[name] is not None and not wishes[name] > 0:
+                raise InputError(f"{name.removesuffix('_cents')}: must be above 0")
+        wishes |= {"question": question, "endpoint": endpoint, "no_fees": no_fees}
+        with ExitStack() as files:
+            frames.write_files(
+                files, Path(path), frame, TableOptions(columns or {}, show), labels, wishes, gold
+            )
+            campaign = cls(path, keys=keys)
+            if settings:
+                campaign.configure(**settings)
+            files.pop_all()
+        return campaign
+
+    @property
+    def settings(self) -> Settings:
+        return self._fixed or load_settings(self.path)
+
+    def price(self) -> Quote:
+        """The least and the most that it can cost in all. This needs no marketplace, and changes nothing."""
+        return _try_out(self.settings)
+
+    def status(self) -> Status:
+        with open_records(self.settings) as records:
+            return status_of(records.read())
+
+    def labels(self) -> Any:
+        """A pandas DataFrame with the columns of labels.csv, and the types that the items came with."""
+        with open_records(self.settings) as records:
+            return frames.labels_frame(records.read())
+
+    def export(self, out: str | Path, file_format: str = "csv", own_labels: Path | None = None) -> list[Path]:
+        with open_records(self.settings, own_labels) as records:
+            return export(records.read(), Path(out), f".{file_format}")
+
+    def add_items(self, frame: Any) -> None:
+        """Add rows to the items file. If a daemon would refuse them, this raises and adds none."""
+        with self._editing():
+            settings, rows = self.settings, frames.table_of(frame)
+            items = settings.items
+            if len(rows):
+                with items.advice(), drafting(items.file) as draft:
+                    rows = frames.numbered_on(rows, items, items.columns.get("item"))
+                    write_longer(items.file, rows, draft, **items.options)
+                    _try_out(settings.model_copy(update={"items": items.model_copy(update={"file": draft})}))
+
+    def configure(self, **changes: object) -> None:
+        """Change keys of the campaign file, as in `configure(budget="20.00", policy={"t": 0.2})`."""
+        plain = json.loads(json.dumps(changes, default=str))  # paths become text
+        with self._editing():
+            edit_settings(self.path, plain, lambda document: _try_out(settings_from(document, self.path)))
+
+    def pause(self) -> State:
+        return control.pause(self.settings)
+
+    def resume(self) -> State:
+        return control.resume(self.settings)
+
+    def stop(self, *, wait: bool = True) -> State:
+        """Withdraw the open HITs and, with `wait`, see the work in progress paid."""
+        state = control.stop(self.settings)
+        if wait:
+            state = control.see_stopped(self.settings, self._environment)
+            self.close()
+        return state
+
+    def run(self, *, background: bool = False, follow: bool = False, **options: Any) -> Status:
+        """Buy answers until the campaign ends. With `follow`, then wait for more items until it is stopped.
+
+        Either way, a fault in the files or the keys is raised here. The options are those of `daemon`.
+        """
+        if not log.LOGGER.hasHandlers():
+            (handler := logging.StreamHandler()).setFormatter(log.EventFormatter(as_json=False))
+            log.LOGGER.addHandler(handler)
+        with ExitStack() as stack:
+            daemon = stack.enter_context(self.daemon(**options))
+            if background:
+                self._follows = follow
+                self._background = daemon, _in_background(daemon, stack.pop_all(), follow)
+            else:
+                daemon.run(follow=follow)
+        return self.status()
+
+    def wait(self, timeout: float | None = None) -> Status:
+        """Until the background run has nothing left to buy. If an error ended it, that is raised."""
+        if self._background is None:
+            raise CrowdtallyError("there is nothing to wait for: call run(background=True) first")
+        (daemon, ended), start = self._background, time.monotonic()
+        while not ended.done() and not (self._follows and daemon.is_resting()):
+            if timeout is not None and time.monotonic() - start >= timeout:
+                raise TimeoutError(f"{self.path}: the campaign is still under way after {timeout:g} seconds")
+            time.sleep(_WAIT_SECONDS)
+        if ended.done():
+            ended.result()
+        return self.status()
+
+    def close(self) -> None:
+        """End the background run as Ctrl-C would. Open HITs stay on offer, and `run` takes them up again."""
+        if self._background:
+            daemon, ended = self._background
+            daemon.context.leaving.set()
+            ended.exception()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def daemon(
+        self,
+        *,
+        confirm: Callable[[str], object] = lambda statement: None,
+        standby: bool = False,
+        start_over: bool = False,
+        market_restored: bool = False,
+        pilot: Callable[[Steps], str] | None = None,
+    ) -> Iterator[Daemon]:
+        """Everything before the first tick. Nothing here spends, and `confirm` may raise to call it off.
+
+        `pilot` sets calibration's goal, and words its cost in place of the main run's.
+        """
+        environment, settings = self._environment, self.settings
+        with (
+            environment.open_store(settings) as database,
+            sole_daemon(settings, database, standby=standby) as lock,
+        ):
+            edits = None if self._fixed else Edits(self.path)  # the file may have changed on standby
+            settings = edits.settings if edits else settings
+            store, services = Store(database, environment.clock), environment.connect(settings)
+            catalog = load_catalog(settings, services)
+            uid = environment.uid or (new_uid() if start_over else None)
+            with database.write() as session:
+                records, quote = take_up(session, store, settings, catalog, uid, priced=pilot is None)
+            steps = Steps(Context(store, records, catalog, services))
+            steps.account.start_over, steps.account.market_restored = start_over, market_restored
+            statement = pilot(steps) if pilot else ""
+            balance = check_marketplace(steps.account)
+            confirm(statement or cost_statement(steps.context, quote, balance))
+            with database.write() as session:
+                begin(session)
+            yield Daemon(steps, lock, None if pilot else edits)
+
+    def _editing(self) -> FileLock:
+        """Two programs that add items at once must not lose each other's."""
+        return FileLock(self.path.with_name(f".{self.path.name}.lock"))
+
+
+def _try_out(settings: Settings) -> Quote:
+    """Take the files in as a daemon would, and undo it."""
+    catalog = Catalog(settings)
+    with store_or_scratch(settings) as database, database.write() as session:
+        _, quote = take_up(session, Store(database, time.time), settings, catalog)
+        session.rollback()
+    return quote
+
+
+def _in_background(daemon: Daemon, resources: ExitStack, follow: bool) -> Future[None]:
+    """The thread ends with the program, which is as safe as any other crash."""
+    ended = Future[None]()
+
+    def run() -> None:
+        try:
+            with resources:
+                daemon.run(follow=follow)
+            ended.set_result(None)
+        except BaseException as error:
+            log.warn("daemon_ended", error=str(error))
+            ended.set_exception(error)
+
+    threading.Thread(target=run, name="crowdtally", daemon=True).start()
+    return ended

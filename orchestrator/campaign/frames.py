@@ -1,0 +1,103 @@
+"""Items that come as a frame, and labels that go back as one, with the user's own types."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import parquet
+
+from orchestrator.campaign.buying.situation import Situation
+from orchestrator.campaign.setup.item_sources import TableOptions, read_source
+from orchestrator.campaign.setup.scaffold import Wishes, write_campaign
+from orchestrator.campaign.setup.settings import FileSection
+from orchestrator.campaign.views.export import typed_labels
+from orchestrator.errors import InputError
+from orchestrator.files.base.advice import as_keywords
+from orchestrator.files.base.header import candidates
+from orchestrator.files.base.values import as_text
+from orchestrator.files.items import read_items
+from orchestrator.files.write import arrow_array, write_table
+
+_LABELS = b"crowdtally.labels"
+"""In the items file's metadata: the labels as they were given, since a campaign file has only their text."""
+
+
+def table_of(frame: Any) -> pa.Table:
+    """From a pandas DataFrame, whose index counts if it has a name, a dict of lists or a list of dicts."""
+    if hasattr(frame, "reset_index") and any(frame.index.names):
+        frame = frame.reset_index(drop=frame.index.name in frame.columns)
+    try:
+        if isinstance(frame, list):
+            frame = {key: [row.get(key) for row in frame] for key in {k: 0 for row in frame for k in row}}
+        names = frame.column_names if isinstance(frame, pa.Table) else getattr(frame, "columns", frame)
+        if any(isinstance(frame[name], str) for name in names):
+            raise TypeError("each column must be a list of values")
+        table = pa.table({str(name): arrow_array(frame[name]) for name in names})
+    except (TypeError, ValueError, AttributeError, OverflowError, pa.ArrowException) as error:
+        raise InputError(
+            f"give the items as a DataFrame, a dict of lists or a list of dicts ({error})"
+        ) from error
+    return table
+
+
+def numbered_on(rows: pa.Table, items: FileSection | None, id_column: str | None) -> pa.Table:
+    """Rows with no ids are numbered from 1, or on from the numbers that `items` has."""
+    if id_column or candidates(rows.column_names, "item"):
+        return rows
+    ids = read_items(items.file, **items.options).columns["item"] if items else []
+    if ids != [str(number) for number in range(1, len(ids) + 1)]:
+        raise InputError("the new items need ids, in the same column as the campaign's other items")
+    return rows.add_column(0, "item", pa.array(range(len(ids) + 1, len(ids) + 1 + len(rows))))
+
+
+def write_files(
+    files: ExitStack,
+    path: Path,
+    frame: Any,
+    options: TableOptions,
+    labels: Sequence[Any],
+    wishes: Mapping[str, Any],
+    gold: Mapping[Any, Any] | None,
+) -> None:
+    """Write a campaign, its items and its gold. Closing `files` removes them again."""
+
+    def new(file: Path) -> Path:
+        if file.exists():
+            raise InputError(f"{file} already exists. Open its campaign with Campaign({str(path)!r})")
+        files.callback(file.unlink, missing_ok=True)
+        return file
+
+    if path.suffix != ".toml":
+        raise InputError(f"{path} must end in .toml")
+    if isinstance(labels, str):
+        raise InputError('labels: give a list, such as ["yes", "no"]')
+    labels = [label.item() if hasattr(label, "item") else label for label in labels]  # numpy's numbers
+    rows = numbered_on(table_of(frame), None, options.headers.get("item"))
+    new(path).parent.mkdir(parents=True, exist_ok=True)
+    items = new(path.with_name(f"{path.stem}-items.parquet"))
+    parquet.write_table(rows.replace_schema_metadata({_LABELS: json.dumps(labels, default=str)}), items)
+    gold_file = None if gold is None else new(path.with_name(f"{path.stem}-gold.csv"))
+    if gold is not None and gold_file:
+        known = dict(gold.items())
+        write_table(gold_file, {"item": list(map(as_text, known)), "label": list(known.values())})
+    with as_keywords("item"):
+        source = read_source(items, path, options)
+    if source.to_write:
+        new(source.file)
+    write_campaign(path, source, Wishes(labels=list(map(as_text, labels)), gold=gold_file, **wishes))
+
+
+def labels_frame(situation: Situation) -> Any:
+    columns, given = dict(typed_labels(situation)), []
+    with suppress(OSError, pa.ArrowException):  # the items are in some other kind of file
+        given = json.loads(
+            (parquet.read_schema(situation.records.settings.items.file).metadata or {}).get(_LABELS, "[]")
+        )
+    if given and "label" in columns:
+        typed: dict[object, object] = {as_text(label).strip(): label for label in given}
+        columns["label"] = [typed.get(label, label) for label in columns["label"]]
+    table = pa.table({name: arrow_array(values) for name, values in columns.items()})
+    return table.to_pandas(integer_object_nulls=True)
