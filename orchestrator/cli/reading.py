@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 KindOption = Annotated[
     str,
     typer.Option(
-        "--kind", metavar="KIND", help="What an answer is: choice, rating, or ticks for all that apply."
+        "--kind",
+        metavar="KIND",
+        parser=str.lower,
+        help="What an answer is: choice, rating, or ticks for all that apply.",
     ),
 ]
 RangeOption = Annotated[

@@ -69,7 +69,7 @@ def read_answers(
     """
     missing = missing.split(",") if isinstance(missing, str) else missing
     chosen = {**(columns or {}), **({"label": question} if question else {})}
-    roles = Roles(["item"] if wide else ["item", "worker"], chosen, no_header)
+    roles = Roles(["item"] if wide else ["item", "worker"], chosen, no_header, kind)
     found = _unfold(path, roles, encoding, wide, items)
     sheet, rejected = found.sheet, found.rejected & (not keep_rejected)
     item, given = sheet.ids(found.item), sheet.words(found.label)

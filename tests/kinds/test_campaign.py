@@ -30,6 +30,7 @@ def report(world):
         return campaign_page(overview(records.read(), lambda _: None), live=False)
 
 
+@pytest.mark.slow
 def test_a_simulated_crowd_rates_and_ticks_to_the_end(make_world):
     task = {"question": None, "labels": None, "questions": QUESTIONS, "items_per_hit": 20}
     world = make_world(100, loopback=False, task=task, policy=None, gold="gold.csv")
@@ -89,6 +90,20 @@ def test_a_store_from_before_kinds_holds_choices(make_world):
     world.configure(task={"kind": "ticks"})
     with pytest.raises(InputError, match=r"task\.kind: this campaign began with 'choice'"):
         world.start()
+
+
+def test_a_campaign_goes_on_when_its_page_has_grown_a_little(make_world):
+    items = {f"i{number}": "x" * 2500 for number in range(19)}
+    world = make_world(items, loopback=False, task={"items_per_hit": 19})
+    world.start().tick()
+    assert len(world.hits()) == 2
+
+
+def test_earlier_ratings_count_in_a_campaign(make_world):
+    world = make_world(1, loopback=False, task=STARS, policy=None, answers="earlier.csv")
+    write_csv(world.folder / "earlier.csv", ["item", "worker", "label"], [("i0", name, 4) for name in "abcd"])
+    assert world.start().finish(lambda: 0) == "converged"
+    assert (world.labels(), world.charged_cents()) == ({"i0": "4"}, 0)
 
 
 def test_a_choice_and_a_rating_share_a_task(make_world):

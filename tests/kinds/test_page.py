@@ -5,7 +5,11 @@ from urllib.parse import parse_qsl
 import pytest
 from playwright.sync_api import expect
 
+from orchestrator.market.site.invitations import invite
+from orchestrator.mturk.xml import html_question
+from tests.market.support import post
 from tests.pages.support import ENDPOINT, HOSTILE, built_in, own, slots
+from tests.site.support import answers, open_link, ready_for_keys, start_in
 
 TEXTS = slots({"text": "One"}, {"text": "Two"})
 QUESTIONS = [
@@ -22,19 +26,20 @@ QUESTIONS = [
 PAGE = built_in(["text"], questions=QUESTIONS, cant_tell=True)
 
 
-def sent(tab, act, page=PAGE, items=2):
+def sent(tab, act, items=2):
     """The answers as the campaign would read them."""
     with tab.expect_request(f"{ENDPOINT}/mturk/externalSubmit") as request:
         act()
     fields = {}
     for name, value in parse_qsl(request.value.post_data, keep_blank_values=True):
         fields[name] = f"{fields[name]}|{value}" if name in fields else value
+    return as_text(PAGE.read([slot.key for slot in TEXTS[:items]], fields))
+
+
+def as_text(rows):
+    kinds = [question.kind for question in PAGE.questions]
     return [
-        [
-            None if code < 0 else question.kind.text(code)
-            for question, code in zip(page.questions, row, strict=True)
-        ]
-        for row in page.read([slot.key for slot in TEXTS[:items]], fields)
+        [None if code < 0 else kind.text(code) for kind, code in zip(kinds, row, strict=True)] for row in rows
     ]
 
 
@@ -76,3 +81,19 @@ def test_a_users_own_form_can_ask_for_either_kind(tmp_path):
     page = own(tmp_path, "${text}<input type=range name=share>" + boxes, questions=questions)
     (codes,) = page.read(["k"], {"share": "-3", "seen": "dog|cat"})
     assert [q.kind.text(code) for q, code in zip(page.questions, codes, strict=True)] == ["-3", "cat|dog"]
+
+
+@pytest.mark.slow
+def test_the_market_keeps_a_draft_of_each_kind_and_passes_the_answers_on(market, requester, url, new_tab):
+    hit_id = post(requester, Question=html_question(PAGE.render(TEXTS)))
+    tab = open_link(new_tab(), url + invite(market, "Ann"))
+    start_in(tab)
+    ready_for_keys(tab)
+    tab.keyboard.type("4-7\n12\n??")
+    tab.wait_for_function("() => Object.values(localStorage).some((draft) => /tell.*tell/.test(draft))")
+    tab.reload()
+    expect(ready_for_keys(tab).get_by_role("status")).to_have_text("5 of 6 answered")
+    tab.keyboard.type("0\n")
+    expect(tab.get_by_role("status")).to_contain_text("the last one")
+    (fields,) = answers(requester, hit_id)
+    assert as_text(PAGE.read(["k0", "k1"], fields)) == [["4", "-7", "cat|dog"], [None, None, "none"]]

@@ -57,6 +57,24 @@ def test_a_tick_may_hold_a_comma(answers):
         assert read_answers(answers(*cells), kind="ticks").labels == ["green", "red, ripe"]
 
 
+def test_checkboxes_of_a_batch_file_are_ticks(tmp_path):
+    (path := tmp_path / "batch.csv").write_text(
+        "HITId,WorkerId,Input.text,Answer.seen.cat,Answer.seen.dog\n"
+        "h1,a,x,true,true\nh1,b,x,false,true\nh2,a,y,false,false\nh2,b,y,,\n"
+    )
+    assert texts(read_answers(path, kind="ticks")) == ["cat|dog", "dog", "none"]
+
+
+def test_a_column_for_each_worker(tmp_path):
+    (path := tmp_path / "wide.csv").write_text("id,ann,bob\n1,cat|dog,dog|cat\n2,owl,owl|cat\n")
+    assert texts(read_answers(path, kind="ticks", wide=True)) == ["cat|dog", "cat|dog", "owl", "cat|owl"]
+    path.write_text("id,rater1,rater2\n1,12,15\n2,80,71\n")
+    assert texts(read_answers(path, kind="rating", wide=True)) == ["12", "15", "80", "71"]
+    path.write_text("id,ann,bob,words\n1,12,15,40\n2,80,71,52\n")
+    with pytest.raises(InputError, match="or other figures about the items"):
+        read_answers(path, kind="rating", wide=True)
+
+
 def test_ratings_as_people_write_them(answers):
     table = read_answers(answers("3", "+4.0", "2,5", "５", '[{"rating": 1}]', "NA", "None"), kind="rating")
     assert (texts(table), str(table.kind), table.blank) == (["3", "4", "2.5", "5", "1"], "1 to 5", 2)

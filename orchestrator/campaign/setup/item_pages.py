@@ -30,6 +30,8 @@ from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 
 _KEY_LENGTH = 12
 _PASTED = re.compile(r"data:(?:image|audio)/[\w.+-]+;base64,[A-Za-z0-9+/=]+")
+_GROWTH_BYTES = 8000
+"""A page's own script grows between releases. A campaign that fitted then goes on, in smaller HITs."""
 _NUMBERING_BYTES = 16  # an item's markup grows a little with its position on the page
 
 
@@ -237,7 +239,8 @@ class Catalog:
         first = next(iter(self.rows))
         frame = 2 * alone[0] - page_bytes(first, first)
         room, sizes = QUESTION_BYTES - frame, [size - frame + _NUMBERING_BYTES for size in alone]
-        if (fitting := max(1, room * len(sizes) // sum(sizes))) < per_hit:
+        if (room + _GROWTH_BYTES) * len(sizes) // sum(sizes) < per_hit:
+            fitting = max(1, room * len(sizes) // sum(sizes))
             raise InputError(
                 f"{self._settings.path}: task.items_per_hit: about {fitting} of these items fit in a question"
                 f" of {QUESTION_BYTES:,} bytes, not {per_hit}"

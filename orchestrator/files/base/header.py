@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from orchestrator.files.base.advice import Remedy, UnclearError
+from orchestrator.task.kinds import Choice, Kind
 
 # Each role's common names. An earlier group wins; two columns from one group are ambiguous.
 _NAMES = {
@@ -98,6 +99,8 @@ class Roles:
     chosen: Mapping[str, str]
     no_header: bool = False
     """The file has none, and its columns are named 1, 2, 3..."""
+    kind: Kind | type[Kind] = Choice
+    """Of the answers in it."""
 
     def fit(self, row: Sequence[str], index: int, above: int) -> Fit:
         """`above` is the width of the rows that it follows with no gap. Data can say "photo" too."""

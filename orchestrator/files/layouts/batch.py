@@ -54,7 +54,7 @@ def lone_media(names: Sequence[str]) -> str | None:
 def unfold(sheet: Sheet, roles: Roles, items: Table | None) -> Unfolded:
     """One question's answers. Given a campaign's `items`, the ids are theirs."""
     worker = roles.find(sheet.path, list(sheet.columns), "worker")
-    slots, own, question = _slots(sheet, roles.chosen.get("label"))
+    slots, own, question = _slots(sheet, roles)
     ids = None if items is None or "item" in roles.chosen else _ids_from_items(sheet, slots, own, items)
     ids, named_by = (ids, "the items file") if ids else _ids(sheet, slots, own, roles)
     source = np.array([slot.row for slot in slots])
@@ -67,13 +67,13 @@ def unfold(sheet: Sheet, roles: Roles, items: Table | None) -> Unfolded:
     return Unfolded(long, "item", "worker", "label", rejected(sheet)[source], inputs.columns, told)
 
 
-def _slots(sheet: Sheet, question: str | None) -> tuple[list[_Slot], set[str], str]:
+def _slots(sheet: Sheet, roles: Roles) -> tuple[list[_Slot], set[str], str]:
     """Every place where the question was asked, the inputs that are an item's own, and its name."""
-    fields = read_fields(sheet)
+    fields = read_fields(sheet, roles.kind)
     inputs = {name: sheet.columns[header].to_pylist() for name, header in prefixed(sheet, "input.").items()}
     inputs = {name: cells for name, cells in inputs.items() if any(cells)}
     numbered = families(inputs)
-    asked = choose(sheet, fields, numbered, question)
+    asked = choose(sheet, fields, numbered, roles.chosen.get("label"))
     whole = isinstance(asked, Family)
     if isinstance(asked, Family):
         family, places = asked, asked.members

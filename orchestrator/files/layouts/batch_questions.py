@@ -11,6 +11,7 @@ from orchestrator.files.base.header import choices, listed, name_key
 from orchestrator.files.base.limits import check_shape
 from orchestrator.files.base.sheet import Sheet
 from orchestrator.files.base.values import as_text, parse_json
+from orchestrator.task.kinds import Kind
 
 Fields = dict[str, list[str]]
 
@@ -43,7 +44,7 @@ def prefixed(sheet: Sheet, prefix: str) -> dict[str, str]:
     return {name[len(prefix) :]: name for name in sheet.columns if name.lower().startswith(prefix)}
 
 
-def read_fields(sheet: Sheet) -> Fields:
+def read_fields(sheet: Sheet, kind: Kind | type[Kind]) -> Fields:
     """Each form field's answer in every row, however the page's widgets had it stored."""
     fields: Fields = defaultdict(lambda: [""] * len(sheet.rows))
     for name, header in prefixed(sheet, "answer.").items():
@@ -54,7 +55,7 @@ def read_fields(sheet: Sheet) -> Fields:
                     check_shape(sheet.path, len(sheet.rows), len(fields))
             elif cell.strip() not in ("", "{}"):  # MTurk writes {} for a box left empty
                 fields[name][index] = cell.strip()
-    joined = _join_options({name: cells for name, cells in fields.items() if any(cells)})
+    joined = _join_options({name: cells for name, cells in fields.items() if any(cells)}, kind)
     return {re.sub(r"(?i)\.label$", "", name): cells for name, cells in joined.items()}
 
 
@@ -69,8 +70,9 @@ def _flatten(value: object, name: str) -> Iterator[tuple[str, str]]:
         yield name, as_text(value)
 
 
-def _join_options(fields: Fields) -> Fields:
-    """Make one field of a radio group's true/false columns. Checkboxes stay apart, a question each.
+def _join_options(fields: Fields, kind: Kind | type[Kind]) -> Fields:
+    """Make one field of a radio group's true/false columns. Checkboxes stay apart, a question each,
+    unless the answers are of a kind that takes several options.
 
     Buttons that each have their own name (`cat.on`, or `cat.cat`) name no group, so theirs is `choice`.
     """
@@ -89,10 +91,14 @@ def _join_options(fields: Fields) -> Fields:
             for row in zip(*(fields[name] for name in options.values()), strict=True)
         ]
         usual = {1} if group == _NAMELESS else {0, 1}
-        if len(options) > 1 and group not in fields and set(map(len, ticked)) <= usual:
+        is_one = kind.from_list(list(options)) is not None or set(map(len, ticked)) <= usual
+        if len(options) > 1 and group not in fields and is_one:
             for name in options.values():
                 del joined[name]
-            joined[group] = ["".join(row) for row in ticked]
+            asked = map(any, zip(*(fields[name] for name in options.values()), strict=True))
+            joined[group] = [
+                (kind.from_list(row) or "") * shown for row, shown in zip(ticked, asked, strict=True)
+            ]
     return joined
 
 

@@ -12,7 +12,7 @@ from orchestrator.files.base.sheet import Sheet, filled
 from orchestrator.files.layouts import content
 from orchestrator.files.layouts.batch_questions import families
 from orchestrator.files.layouts.unfolded import Unfolded
-from orchestrator.task.labels import label_key
+from orchestrator.task.kinds import Choice, Kind
 
 _SUMMARIES = ("majority", "consensus", "final", "adjudicat", "agree", "gold", "mean", "median", "average")
 
@@ -38,10 +38,12 @@ def read_wide(sheet: Sheet, roles: Roles) -> Unfolded:
                 f"{sheet.path}: the workers' columns {chosen!r} are not among {listed(others)}"
             )
     else:
-        groups = label_groups(sheet, others)
+        groups = label_groups(sheet, others, roles.kind)
         if "item" not in roles.chosen:
             refuse_row_per_worker(sheet, groups)
         workers = _only_group(sheet, groups)
+        if roles.kind.ordered:
+            _refuse_unlike_numbers(sheet, workers)
     ids = sheet.columns[item] if item else pa.array(sheet.rows - sheet.rows[0] + 1).cast(pa.string())
     given = np.column_stack([filled(sheet.columns[name]).to_numpy() for name in workers])
     given[~given.any(axis=1), 0] = True  # an item that nobody labelled is still an item
@@ -73,7 +75,7 @@ def item_column(sheet: Sheet, roles: Roles) -> str | None:
     return first if content.is_unique(ids) and not labels.issuperset(ids.values) else None
 
 
-def label_groups(sheet: Sheet, names: list[str]) -> list[list[str]]:
+def label_groups(sheet: Sheet, names: list[str], kind: Kind | type[Kind] = Choice) -> list[list[str]]:
     """The columns that could each be a worker's, grouped by the labels that they share."""
     cells: dict[str, Counter[str]] = defaultdict(Counter)
     for name in names:
@@ -82,7 +84,7 @@ def label_groups(sheet: Sheet, names: list[str]) -> list[list[str]]:
             column = sheet.coded(name)
             for text, uses in zip(column.values, np.bincount(column.codes).tolist(), strict=True):
                 if text and text not in MISSING:
-                    cells[name][label_key(text)] += uses
+                    cells[name].update(dict.fromkeys(kind.marks(text), uses))
     columns_with = Counter(label for counts in cells.values() for label in counts)
     groups: list[tuple[set[str], set[str]]] = []
     for name, counts in cells.items():
@@ -120,6 +122,15 @@ def refuse_row_per_worker(sheet: Sheet, groups: list[list[str]]) -> None:
             f"{sheet.path}: this seems to have a row for each worker and a column for each item "
             f"({listed(groups[0], 3)}), as a form's export does. crowdtally cannot read that layout; "
             "reshape it to a row for each answer, with the columns item, worker and label"
+        )
+
+
+def _refuse_unlike_numbers(sheet: Sheet, group: list[str]) -> None:
+    """Any two columns of numbers look alike, so only their names can show that each is a worker's."""
+    if not any(len(family.members) == len(group) for family in families(group)):
+        raise UnclearError(
+            f"{sheet.path}: the columns {listed(group)} may hold ratings, or other figures about the items.",
+            Remedy("Name those that each hold one worker's ratings", {"worker": ",".join(group)}),
         )
 
 

@@ -28,9 +28,9 @@ KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in (Choice, Rating, Tic
 
 
 def kind_named(name: str) -> type[Kind]:
-    if name not in KINDS:
+    if name.lower() not in KINDS:
         raise ValueError(f"expected one of {', '.join(KINDS)}, not {name!r}")
-    return KINDS[name]
+    return KINDS[name.lower()]
 
 
 def policy_type(kinds: Collection[Kind | type[Kind]], settings: Mapping[str, object]) -> type[Policy]:

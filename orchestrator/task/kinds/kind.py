@@ -18,6 +18,7 @@ from orchestrator.inference.beliefs import Beliefs
 from orchestrator.inference.kinds.judging import KindModel, infer
 from orchestrator.policy.audit import Measured
 from orchestrator.policy.settings import Policy
+from orchestrator.task.labels import label_key
 
 Columns = dict[str, Sequence[object] | NDArray[Any]]
 Range = tuple[float, float]
@@ -104,6 +105,11 @@ class Kind(ABC):
     def from_list(cls, parts: Sequence[str]) -> str | None:
         """The text to read for a cell that holds a list, if the kind can be written so."""
         return "".join(parts) if len(parts) < 2 else None
+
+    @classmethod
+    def marks(cls, text: str) -> list[str]:
+        """What a cell shares with other answers to its question, by which a table's workers are found."""
+        return [label_key(text)]
 
     def submitted(self, text: str, *, known: bool = False) -> int:
         """What a worker or the user sent. Anything that is no answer counts for nothing."""

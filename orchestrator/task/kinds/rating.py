@@ -114,6 +114,10 @@ class Rating(Kind):
     def __str__(self) -> str:
         return super().__str__() or " to ".join(self.end_texts)
 
+    @classmethod
+    def marks(cls, text: str) -> list[str]:
+        return super().marks(text) if _number(text) is None else ["0"]
+
     def read(self, text: str) -> int:
         code = self.read_known(text)
         if self.labels and code not in self._label_at:

@@ -86,6 +86,10 @@ class Ticks(Kind):
         """The last bar shows that a comma in a lone label joins nothing."""
         return "|".join(parts) + "|" if any(parts) else NONE
 
+    @classmethod
+    def marks(cls, text: str) -> list[str]:
+        return [label_key(part.strip("[]\"' ")) for part in _split(text, "|".join(_SIGNS))]
+
     def read(self, text: str) -> int:
         readings = [[text], *(_split(text, sign) for sign in _SIGNS)]
         unknown: list[str] = []
