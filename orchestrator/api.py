@@ -24,7 +24,7 @@ from orchestrator.files.answers import AnswerTable
 from orchestrator.files.base.advice import as_keywords
 from orchestrator.files.base.cells import code_texts
 from orchestrator.files.base.sheet import Coded
-from orchestrator.files.base.values import as_text
+from orchestrator.files.base.values import answer_text, is_missing
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.offline.runs import (
     Result,
@@ -129,7 +129,7 @@ def _kind(name: str | None, labels: Sequence[Any], limits: Range | None) -> Kind
         limits is None or (isinstance(limits, tuple | list) and len(limits) == 2)
     ):
         raise InputError("give labels as a list, and a range as its two ends, such as (0, 100)")
-    return settle_kind(name or Choice.name, [_text(label) for label in labels], limits)
+    return settle_kind(name or Choice.name, [answer_text(label) for label in labels], limits)
 
 
 def _policy(table: AnswerTable, settings: Mapping[str, object]) -> Policy:
@@ -196,30 +196,17 @@ def _numbered(column: Iterable[Any]) -> tuple[list[Any], Ints]:
         codes = np.array([seen.setdefault(value, len(seen)) for value in column], dtype=np.int64)
     except TypeError as error:
         raise InputError(f"each task, worker and label must be a single value ({error})") from error
-    present = np.array([not _missing(value) for value in seen], dtype=bool)
+    present = np.array([not is_missing(value) for value in seen], dtype=bool)
     numbers = np.where(present, present.cumsum() - 1, -1)
-    return [value for value in seen if not _missing(value)], numbers[codes]
+    return [value for value in seen if not is_missing(value)], numbers[codes]
 
 
 def _coded(
     values: Iterable[Any], kind: Kind | type[Kind], where: Callable[[int], str], *, known: bool = False
 ) -> tuple[Kind, Ints]:
     seen: dict[str, int] = {}
-    codes = np.array([seen.setdefault(_text(value), len(seen)) for value in values], dtype=np.int32)
+    codes = np.array([seen.setdefault(answer_text(value), len(seen)) for value in values], dtype=np.int32)
     return code_texts(Coded(list(seen), codes), kind, where, known=known)
-
-
-def _text(value: Any) -> str:
-    """As a file would hold it. Ticks may come as any collection."""
-    value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
-    if isinstance(value, list | tuple | set | frozenset):
-        return as_text(sorted(map(_text, value)))
-    return "" if _missing(value) else as_text(value).strip()
-
-
-def _missing(value: Any) -> bool:
-    """None, the empty string, NaN, and pandas' NA, which is neither equal nor unequal to itself."""
-    return value is None or not (isinstance(same := value == value, bool | np.bool_) and same) or value == ""
 
 
 def _known(table: AnswerTable, known: Labels | None, name: str) -> Ints:
@@ -236,7 +223,7 @@ def _known(table: AnswerTable, known: Labels | None, name: str) -> Ints:
         pairs = list(zip(tasks, table.kind.texts(codes), strict=True))
     labels: dict[Any, Any] = {}
     for task, label in pairs:
-        if not _missing(label) and labels.setdefault(task, label) != label:
+        if not is_missing(label) and labels.setdefault(task, label) != label:
             raise InputError(f"{name}: task {task!r} is both {labels[task]!r} and {label!r}")
     if table.coded_as:
         return per_item(table, {task: table.kind.read_known(label) for task, label in labels.items()}, name)

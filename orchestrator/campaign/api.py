@@ -73,8 +73,10 @@ class Campaign:
         path: str | Path,
         *,
         question: str,
-        labels: Sequence[Any],
         budget: str | float,
+        kind: str = "choice",
+        labels: Sequence[Any] = (),
+        range: tuple[float, float] | None = None,
         endpoint: str = "http://127.0.0.1:8600",
         reward: str | float | None = None,
         hourly: str | float = "12.00",
@@ -102,7 +104,13 @@ class Campaign:
         for name in ("seconds_per_item", "items_per_hit", "crowd_size", "hourly_cents"):
             if wishes[name] is not None and not wishes[name] > 0:
                 raise InputError(f"{name.removesuffix('_cents')}: must be above 0")
-        wishes |= {"question": question, "endpoint": endpoint, "no_fees": no_fees}
+        wishes |= {
+            "question": question,
+            "endpoint": endpoint,
+            "no_fees": no_fees,
+            "kind": kind,
+            "range": range,
+        }
         with ExitStack() as files:
             frames.write_files(
                 files, Path(path), frame, TableOptions(columns or {}, show), labels, wishes, gold

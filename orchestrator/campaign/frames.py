@@ -17,9 +17,10 @@ from orchestrator.campaign.views.export import typed_labels
 from orchestrator.errors import InputError
 from orchestrator.files.base.advice import as_keywords
 from orchestrator.files.base.header import candidates
-from orchestrator.files.base.values import as_text
+from orchestrator.files.base.values import answer_text, as_text
 from orchestrator.files.items import read_items
 from orchestrator.files.write import arrow_array, write_table
+from orchestrator.task.kinds import Choice
 
 _LABELS = b"crowdtally.labels"
 """In the items file's metadata: the labels as they were given, since a campaign file has only their text."""
@@ -82,7 +83,9 @@ def write_files(
     gold_file = None if gold is None else new(path.with_name(f"{path.stem}-gold.csv"))
     if gold is not None and gold_file:
         known = dict(gold.items())
-        write_table(gold_file, {"item": list(map(as_text, known)), "label": list(known.values())})
+        write_table(
+            gold_file, {"item": list(map(as_text, known)), "label": list(map(answer_text, known.values()))}
+        )
     with as_keywords("item"):
         source = read_source(items, path, options)
     if source.to_write:
@@ -96,7 +99,7 @@ def labels_frame(situation: Situation) -> Any:
         given = json.loads(
             (parquet.read_schema(situation.records.settings.items.file).metadata or {}).get(_LABELS, "[]")
         )
-    if given and "label" in columns:
+    if given and "label" in columns and isinstance(situation.records.settings.task.asked[0].kind, Choice):
         typed: dict[object, object] = {as_text(label).strip(): label for label in given}
         columns["label"] = [typed.get(label, label) for label in columns["label"]]
     table = pa.table({name: arrow_array(values) for name, values in columns.items()})

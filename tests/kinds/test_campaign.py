@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import update
 from typer.testing import CliRunner
 
+from orchestrator import api
 from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.campaign.store.schema import Campaign
 from orchestrator.campaign.views.page import overview
@@ -142,6 +143,21 @@ def test_init_writes_a_campaign_of_each_kind(tmp_path, options, offered):
     assert done.exit_code == 0, done.exception
     kind = load_settings(out).task.asked[0].kind
     assert (kind.name, str(kind)) == (options[1], offered)
+
+
+@pytest.mark.parametrize(
+    ("asked", "gold", "label"),
+    [
+        ({"kind": "rating", "range": (0, 10)}, 2.5, 2.5),
+        ({"kind": "rating", "labels": [1, 2, 3]}, 2, 2),
+        ({"kind": "ticks", "labels": ["cat", "dog"]}, {"dog", "cat"}, "cat|dog"),
+    ],
+)
+def test_a_frame_makes_a_campaign_of_each_kind(tmp_path, asked, gold, label):
+    frame, path = {"text": ["One", "Two"]}, tmp_path / "new.toml"
+    campaign = api.Campaign.from_frame(frame, path, question="Well?", budget=5, gold={2: gold}, **asked)
+    labels = campaign.labels()["label"]
+    assert (labels.isna()[0], labels[1]) == (True, label)
 
 
 @pytest.mark.slow

@@ -3,6 +3,9 @@
 import json
 import math
 from datetime import datetime, time
+from typing import Any
+
+import numpy as np
 
 from orchestrator.errors import InputError
 from orchestrator.files.base.limits import MAX_NESTING
@@ -24,6 +27,19 @@ def as_text(value: object) -> str:
             return json.dumps(value, ensure_ascii=False, default=str)
         case _:
             return str(value)
+
+
+def answer_text(value: Any) -> str:
+    """As a file would hold it. Ticks may come as any collection."""
+    value = value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+    if isinstance(value, list | tuple | set | frozenset):
+        return as_text(sorted(map(answer_text, value)))
+    return "" if is_missing(value) else as_text(value).strip()
+
+
+def is_missing(value: Any) -> bool:
+    """None, the empty string, NaN, and pandas' NA, which is neither equal nor unequal to itself."""
+    return value is None or not (isinstance(same := value == value, bool | np.bool_) and same) or value == ""
 
 
 def parse_json(text: str, where: str) -> object:
