@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from orchestrator.certifying.start import certify
 from orchestrator.errors import InputError
 from orchestrator.files import answers as answer_files
 from orchestrator.files import items as files
@@ -41,7 +42,7 @@ from orchestrator.task.kinds.kind import Range
 if TYPE_CHECKING:
     from orchestrator.campaign.api import Campaign
 
-__all__ = ["Campaign", "Result", "aggregate", "read_answers", "read_gold", "replay"]
+__all__ = ["Campaign", "Result", "aggregate", "certify", "read_answers", "read_gold", "replay"]
 
 Labels = Mapping[Any, Any]
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -12,15 +11,14 @@ from orchestrator import log
 from orchestrator.campaign.api import Campaign
 from orchestrator.campaign.buying.planning import Planner
 from orchestrator.campaign.buying.situation import Situation
-from orchestrator.campaign.setup.item_pages import Catalog
-from orchestrator.campaign.setup.settings import Settings, load_settings
+from orchestrator.campaign.review.gold_sample import gold_so_far, label_in_browser, write_sample
+from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.campaign.store.ledger import available_cents
 from orchestrator.campaign.store.schema import State
 from orchestrator.campaign.tick.purchases.pilot_rounds import PilotGoal
 from orchestrator.campaign.tick.steps import Steps
 from orchestrator.campaign.views.projection import job_of
 from orchestrator.errors import CrowdtallyError, InputError
-from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.policy.calibration.grid import BASELINE_ANSWERS
 from orchestrator.policy.calibration.prices import Job, assignments_for, levels_between
@@ -28,8 +26,6 @@ from orchestrator.policy.calibration.proposal import Bought
 from orchestrator.task.kinds import require_choice
 
 SAMPLE_FILE = "gold-sample.csv"
-_SAMPLE_SHARE = 0.05
-_SAMPLE_FLOOR = 100
 
 
 @dataclass(frozen=True)
@@ -52,16 +48,30 @@ def collect_pilot(
     confirm: Callable[[str], None],
     question: str | None = None,
     start_over: bool = False,
+    announce: Callable[[str], None] | None = None,
 ) -> Pilot | None:
-    """None if the campaign has no gold yet: a sample to label is then written to `out`."""
+    """None if the campaign has no gold yet: a sample to label is then written to `out`.
+
+    With `announce`, someone is there to label the sample first, and it gives them the page's link.
+    """
     settings = load_settings(path)
     require_choice("calibrate", *(each.kind for each in settings.task.asked))
     if settings.most_answers < BASELINE_ANSWERS:
         key = "policy.max_answers" if settings.policy.max_answers < BASELINE_ANSWERS else "workers.crowd_size"
         raise InputError(f"{path}: {key}: calibration needs {BASELINE_ANSWERS} or more")
     if settings.gold is None:
-        _write_sample(settings, out / SAMPLE_FILE)
-        return None
+        have, lacking = gold_so_far(settings)
+        if lacking and announce:
+            label_in_browser(settings, announce)
+        elif not have:
+            write_sample(settings, out / SAMPLE_FILE)
+            log.warn(
+                "gold_needed",
+                message=f"Calibration needs items whose labels you know. Label {lacking:,} on the Gold page"
+                f" of `crowdtally review {path}`, and calibrate again. Or fill in {out / SAMPLE_FILE}, and"
+                " name it as `gold` in the campaign.",
+            )
+            return None
     plan = partial(plan_pilot, target_accuracy=target_accuracy, question=question)
     with Campaign(path).daemon(confirm=confirm, start_over=start_over, pilot=plan) as daemon:
         if (state := daemon.run()) is not State.CALIBRATED:
@@ -75,7 +85,7 @@ def plan_pilot(steps: Steps, target_accuracy: float | None, question: str | None
     """Put the steps in pilot mode, and say what that can cost. The other items keep their first round."""
     context = steps.context
     settings, records, situation = context.settings, context.records, context.records.read()
-    is_gold, index = records.known.is_gold, _question_index(settings, question)
+    is_gold, index = records.known.is_gold, settings.question_index(question)
     if not (records.known.gold[index] >= 0).any():
         raise InputError(f"{settings.path}: gold: the file has no labels yet")
     keep = Planner(situation, context.catalog, np.where(is_gold, 0, situation.want)).first_round_cents()
@@ -100,18 +110,6 @@ def plan_pilot(steps: Steps, target_accuracy: float | None, question: str | None
         f" at least {money(least)}, about {money(cents_to(deepest))} at {deepest} answers each,"
         f" and never more than {money(max(available, 0))}. The main run reuses these answers."
     )
-
-
-def _question_index(settings: Settings, question: str | None) -> int:
-    names = [asked.name.casefold() for asked in settings.task.asked]
-    if question is None and len(names) == 1:
-        return 0
-    if question is None or question.casefold() not in names:
-        raise InputError(
-            f"--question: say which question of {settings.path} to calibrate on:"
-            f" {', '.join(asked.name for asked in settings.task.asked)}"
-        )
-    return names.index(question.casefold())
 
 
 def pilot_result(steps: Steps) -> Pilot:
@@ -146,24 +144,4 @@ def _bought(situation: Situation) -> Bought:
         taught_answers=int(stored[known.is_taught].sum()),
         others_having=tuple(np.bincount((stored + situation.pending)[situation.buyable & ~known.is_gold])),
         budget_cents=campaign.budget_cents,
-    )
-
-
-def _write_sample(settings: Settings, path: Path) -> None:
-    """A random 5% with empty labels. One that is there already may be half filled in, and is kept."""
-    if not path.exists():
-        catalog = Catalog(settings)
-        names = list(catalog.rows)
-        size = min(len(names), max(_SAMPLE_FLOOR, ceil(_SAMPLE_SHARE * len(names))))
-        rows = np.random.default_rng(0).choice(len(names), size, replace=False)
-        asked = settings.task.asked
-        blank = {question.name if len(asked) > 1 else "label": [""] * size for question in asked}
-        shown = [key for key in catalog.table.columns if key in catalog.page.shown_columns - blank.keys()]
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_table(
-            path, {key: [catalog.table.columns[key][row] for row in rows] for key in ["item", *shown]} | blank
-        )
-    log.warn(
-        "gold_needed",
-        message=f"Fill in the labels in {path}, name it as `gold` in {settings.path}, and calibrate again.",
     )

@@ -1,5 +1,6 @@
 """`calibrate`: find the policy's settings from gold items, instead of guessing them."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -90,6 +91,7 @@ def calibrate(
             confirm=confirmer(yes),
             question=reading.question,
             start_over=start_over,
+            announce=_ask_for_gold if sys.stdin.isatty() and sys.stderr.isatty() and not as_json else None,
         )
         if pilot is None:
             if as_json:
@@ -125,6 +127,13 @@ def calibrate(
     if as_json:
         print_json(summary(found, proposal) | {"applied": apply})
     _report(found, proposal, out, usage, to_stderr=as_json)
+
+
+def _ask_for_gold(link: str) -> None:
+    console(stderr=True).print(
+        f"Calibration needs items whose labels you know. Label a random sample here:\n  {link}\n"
+        "It goes on by itself when you have finished. Ctrl-C stops for now, and keeps your labels."
+    )
 
 
 def _usage(campaign: Path | None, out: Path, *, applied: bool) -> list[str]:

@@ -10,6 +10,7 @@ from orchestrator.cli import (
     assist,
     calibrate,
     campaign,
+    certify,
     demo,
     market,
     offline,
@@ -36,6 +37,7 @@ app.add_typer(campaign.commands)
 app.add_typer(watch.commands)
 app.add_typer(offline.commands)
 app.add_typer(calibrate.commands)
+app.add_typer(certify.commands)
 market.app.add_typer(people.commands)
 market.app.add_typer(recruit.commands)
 app.add_typer(market.app, name="market")

@@ -7,8 +7,9 @@ import numpy as np
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.inference.beliefs import Beliefs
 from orchestrator.task.kinds.kind import Columns, Kind, rounded
+from orchestrator.task.labels import label_key
 
-__all__ = ["Columns", "answer_columns", "label_columns", "named", "worker_columns"]
+__all__ = ["Columns", "answer_columns", "beside", "label_columns", "named", "worker_columns"]
 
 
 def label_columns(
@@ -57,3 +58,14 @@ def named(indices: Ints, names: Sequence[str]) -> list[str | None]:
     """The names at the indices, with None at -1."""
     found: list[str | None] = np.array([*names, None], dtype=object)[indices].tolist()
     return found
+
+
+def beside(ours: Columns, theirs: Columns) -> Columns:
+    """The user's columns come last. One whose name is taken gets `input_` before it."""
+    table = dict(ours)
+    for name, cells in theirs.items():
+        taken = {label_key(each) for each in table}
+        while label_key(name) in taken:
+            name = f"input_{name}"
+        table[name] = cells
+    return table

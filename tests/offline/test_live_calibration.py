@@ -1,7 +1,14 @@
 """`calibrate CAMPAIGN.toml` as a real process, against the market on loopback."""
 
 import json
+import os
+import pty
+import re
+import subprocess
+import sys
+import threading
 import tomllib
+from contextlib import suppress
 
 import pytest
 
@@ -72,3 +79,41 @@ def test_a_campaign_says_at_its_end_whether_the_audit_bears_out_its_target(world
     assert not world.start().status().against_target
     world.finish(lambda: world.work(crowd(3), truth))
     assert "bears out the target of 90.0%" in world.status().against_target["label"]
+
+
+def drain(terminal):
+    """A program waits once its terminal is full."""
+    with suppress(OSError):
+        while os.read(terminal, 4096):
+            pass
+
+
+@pytest.mark.slow
+def test_from_no_gold_to_a_calibrated_campaign_takes_no_edit(world, browser):
+    reader, terminal = pty.openpty()
+    words = ["calibrate", world.path, "--out", world.folder / "out", "--yes", "--apply", "--method", "bayes"]
+    command = subprocess.Popen(
+        [sys.executable, "-m", "orchestrator", *words, "--target-accuracy", "0.9"],
+        **dict.fromkeys(("stdin", "stdout", "stderr"), terminal),
+        env=os.environ | world.env,
+    )
+    os.close(terminal)
+    try:
+        with os.fdopen(reader) as screen, browser.new_page() as tab:
+            tab.goto(next(found for line in screen if (found := re.search(r"http://[\w.:/-]+", line)))[0])
+            threading.Thread(target=drain, args=[reader], daemon=True).start()
+            for _ in world.items:
+                label = truth("", tab.locator("[name=item]").input_value())
+                with tab.expect_navigation():
+                    tab.keyboard.press("1" if label == "yes" else "2")
+            assert "goes on in your terminal" in tab.inner_text("#progress")
+            wait_until(world.hits)
+            with open_records(world.settings) as records:
+                world.uid = records.uid
+            wait_until(lambda: command.poll() is not None, lambda: world.work(crowd(5), truth))
+    finally:
+        command.kill()
+    assert command.wait() == 0
+    assert (world.settings.policy.method, world.settings.gold) == ("bayes", None)
+    assert world.start().finish(lambda: world.work(crowd(5), truth)) == "converged"
+    assert "reaches the target of 90.0%" in world.status().against_target["label"]

@@ -1,7 +1,7 @@
 """The three queues in which the owner labels a campaign's items: to settle, as gold, and for the audit."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from math import ceil
 
@@ -91,9 +91,8 @@ class GoldSample(_Sample):
     finished = "The gold sample is labelled."
 
     def _sample(self) -> tuple[Ints, Flags]:
-        order = self._shuffled()
-        size = max(_SAMPLE_FLOOR, ceil(_SAMPLE_SHARE * len(order)))
-        return order[:size], self._owner.records.known.is_gold
+        records = self._owner.records
+        return gold_sample(records.names), records.known.is_gold
 
     def answer(self, item: str, labels: Mapping[str, str], version: int) -> int:
         return self._owner.having_seen(version).label_gold(item, labels).id
@@ -114,6 +113,10 @@ class AuditSample(_Sample):
 
     def answer(self, item: str, labels: Mapping[str, str], version: int) -> int:
         return self._owner.having_seen(version).label_audit(item, labels).id
+
+
+def gold_sample(names: Sequence[str]) -> Ints:
+    return _random_order(tuple(names))[: max(_SAMPLE_FLOOR, ceil(_SAMPLE_SHARE * len(names)))]
 
 
 @lru_cache(maxsize=1)

@@ -183,6 +183,18 @@ class Settings(Section):
         """An amount for people, in the currency of the campaign's fees."""
         return self.marketplace.fees.money(cents)
 
+    def question_index(self, name: str | None) -> int:
+        """The question that `--question` names. A lone one needs no name."""
+        names = [asked.name.casefold() for asked in self.task.asked]
+        if name is None and len(names) == 1:
+            return 0
+        if name is None or name.casefold() not in names:
+            raise InputError(
+                f"--question: say which question of {self.path} is meant:"
+                f" {', '.join(asked.name for asked in self.task.asked)}"
+            )
+        return names.index(name.casefold())
+
     @property
     def watched_files(self) -> list[Path]:
         """Those whose edits a running daemon takes up."""

@@ -34,7 +34,7 @@ def shown_item(records: Records, item: int, link: Link) -> list[Shown]:
         row = session.get_one(Item, item)
     columns = {"item": row.name} | row.columns
     page = Page(settings.task, columns, settings.path.parent)
-    return [_shown(part, link) for part in parts_of(page, columns, settings.items.file.parent)]
+    return [shown_part(part, link) for part in parts_of(page, columns, settings.items.file.parent)]
 
 
 def votes_on(records: Records, item: int) -> dict[str, dict[str, int]]:
@@ -51,7 +51,7 @@ def results_of(records: Records, item: int) -> dict[str, str]:
     }
 
 
-def _shown(part: Part, link: Link) -> Shown:
+def shown_part(part: Part, link: Link) -> Shown:
     if part.kind == "text":
         return Shown(part.kind, part.value)
     if part.file and not part.file.is_file():

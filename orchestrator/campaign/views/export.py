@@ -14,9 +14,8 @@ from orchestrator.campaign.setup.own_columns import with_types
 from orchestrator.campaign.store.schema import Assignment, Entry, Hit, Item, Worker
 from orchestrator.campaign.tick.account.restored import wages_owed
 from orchestrator.campaign.views.status import audit_truth
-from orchestrator.files.results import Columns, label_columns, named, worker_columns
+from orchestrator.files.results import Columns, beside, label_columns, named, worker_columns
 from orchestrator.files.write import spare_inputs, write_table
-from orchestrator.task.labels import label_key
 
 
 def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
@@ -51,6 +50,11 @@ def typed_labels(situation: Situation) -> Columns:
     return _beside(_labels(situation), with_types(situation.records.settings.items, own))
 
 
+def labels_table(situation: Situation) -> Columns:
+    with situation.records.database.read() as session:
+        return _beside(_labels(situation), _own_columns(situation, session))
+
+
 def _labels(situation: Situation) -> Columns:
     """With several questions, each has its columns under its name, and they share `answers` and `state`."""
     asked = situation.records.settings.task.asked
@@ -71,14 +75,7 @@ def _own_columns(situation: Situation, session: Session) -> dict[str, Any]:
 
 
 def _beside(labels: Columns, own: Columns) -> Columns:
-    """The user's columns come last. One whose name is taken gets `input_` before it."""
-    table = labels | {"item": own["item"]}
-    for key in (key for key in own if key != "item"):
-        name, taken = key, {label_key(ours) for ours in table}
-        while label_key(name) in taken:
-            name = f"input_{name}"
-        table[name] = own[key]
-    return table
+    return beside(labels | {"item": own["item"]}, {key: own[key] for key in own if key != "item"})
 
 
 def _question_columns(situation: Situation, index: int) -> Columns:
