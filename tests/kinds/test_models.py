@@ -93,6 +93,11 @@ def test_a_majority_of_bots_settles_nothing_wrongly(bots):
     assert ((errors > 1) & (np.array(result.states) == "agreed")).mean() < 0.03
 
 
+def test_a_crowd_that_guesses_settles_little():
+    result = replay(frame(300, 10, 10, lambda *args: int(args[2].integers(1, 6))), kind="rating")
+    assert result.states.count("agreed") < 60
+
+
 def test_a_crowd_that_likes_nearly_everything_is_left_alone():
     answers = frame(300, 8, 4, lambda i, _, random: 5 - (random.random() < (0.7 if i % 6 == 0 else 0.08)))
     result = aggregate(answers, kind="rating", labels=[1, 2, 3, 4, 5])

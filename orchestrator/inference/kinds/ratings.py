@@ -72,7 +72,7 @@ def estimate(answers: Answers, rating: Floats, known: Floats | None = None) -> E
         seen, unsure = value[item], variance[item]
         bias = per_worker(rating - slope[worker] * seen) / (by_worker + _BIAS_PRIOR)
         moved, could = per_worker((rating - bias[worker]) * seen), per_worker(seen**2 + unsure)
-        slope = np.maximum(shrunk(moved, could, 1, _SLOPE_PRIOR * spread), 0)
+        slope = np.maximum(shrunk(moved, could, 1, _SLOPE_PRIOR * max(spread, usual)), 0)
         slope /= shrunk(slope @ by_worker, len(item), 1, 1)  # or values and slopes would drift apart
         squares = (rating - bias[worker] - slope[worker] * seen) ** 2 + slope[worker] ** 2 * unsure
         hardness = shrunk(per_item(squares / noise[worker]), on_item, 1, _ITEM_PRIOR)
@@ -85,7 +85,8 @@ def estimate(answers: Answers, rating: Floats, known: Floats | None = None) -> E
         taught = ~np.isnan(known[item])
         expected[taught], without[taught] = known[item[taught]] - centre, 0
     scores = tracking_scores(answers, [(rating, expected, without)], spread)
-    reach = np.sqrt(variance) * _t_95(on_item + _ITEM_PRIOR)
+    # A crowd that guesses makes all items look alike, and that likeness must not pass for knowing them.
+    reach = _t_95(on_item + _ITEM_PRIOR) / np.sqrt(1 / max(spread, _EVEN_SPREAD) + per_item(grip))
     found = Estimates(centre + value, reach, bias, np.sqrt(noise), scores)
     return found if known is None else _aligned(found, np.where(rated, known, np.nan))
 
