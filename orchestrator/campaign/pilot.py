@@ -1,7 +1,7 @@
 """Calibration's live half: buy answers on the gold items, with the daemon and under its rules."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from orchestrator.campaign.views.projection import job_of
 from orchestrator.errors import CrowdtallyError, InputError
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.policy.calibration.grid import BASELINE_ANSWERS
-from orchestrator.policy.calibration.prices import Job, assignments_for, levels_between
+from orchestrator.policy.calibration.prices import Job, levels_between
 from orchestrator.policy.calibration.proposal import Bought
 from orchestrator.task.kinds import require_choice
 
@@ -96,7 +96,7 @@ def plan_pilot(steps: Steps, target_accuracy: float | None, question: str | None
         have = records.evidence.stored + situation.pending
         can_have = np.minimum(depth, records.evidence.stored + situation.workers_left)
         levels = levels_between(have, np.where(is_gold & situation.buyable, can_have, 0))
-        return assignments_for(levels, settings.task.items_per_hit) * settings.assignment_cents
+        return replace(settings.price, gold_per_hit=0).levels_cents(levels)
 
     deepest, money = settings.most_answers, settings.money
     least = cents_to(min(BASELINE_ANSWERS, deepest))

@@ -117,7 +117,7 @@ def _quote(records: Records, catalog: Catalog, priced: bool) -> Quote:
     # At worst, every further answer needs a HIT to itself.
     have = (records.evidence.stored + situation.pending).clip(settings.policy.first_answers)
     further = int((settings.policy.max_answers - have).clip(0)[situation.buyable].sum())
-    most = first_round + further * settings.assignment_cents
+    most = first_round + further * settings.price.dearest_answer_cents
     return Quote(committed + min(first_round, available), committed + min(most, available))
 
 
@@ -152,16 +152,18 @@ def check_marketplace(account: Account) -> int | None:
 
 def cost_statement(context: Context, quote: Quote, balance_cents: int | None) -> str:
     settings, campaign, money = context.settings, context.store.campaign(), context.settings.money
+    short = "" if settings.price.is_flat or settings.task.items_per_hit == 1 else " (less for a shorter HIT)"
     lines = [
         f"{settings.name}: {len(context.records.names):,} items, {settings.task.items_per_hit} to a HIT,"
-        f" {money(settings.assignment_cents)} an assignment with fees, method {settings.policy.method}",
+        f" {money(settings.assignment_cents)} an assignment with fees{short},"
+        f" method {settings.policy.method}",
         f"Endpoint: {settings.marketplace.endpoint}",
         f"Cost: at least {money(quote.least_cents)}, at most {money(quote.most_cents)}"
         f" (budget {money(settings.budget)}, spent so far {money(campaign.spent_cents)})",
     ]
     if balance_cents is not None:
-        short = balance_cents < quote.least_cents - campaign.spent_cents - campaign.held_cents
-        lines.append(f"Account balance: {money(balance_cents)}" + (", too little to finish" if short else ""))
+        low = balance_cents < quote.least_cents - campaign.spent_cents - campaign.held_cents
+        lines.append(f"Account balance: {money(balance_cents)}" + (", too little to finish" if low else ""))
     if State(campaign.state).halted:
         lines.append(f"The campaign is {campaign.state}, and buys nothing until `crowdtally resume`.")
     return "\n".join(lines)

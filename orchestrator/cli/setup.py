@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -60,7 +61,10 @@ def init(
         str | None, typer.Option(metavar="AMOUNT", help="The most to spend. [default: six answers an item]")
     ] = None,
     reward: Annotated[
-        str | None, typer.Option(metavar="AMOUNT", help="Pay for one HIT. [default: from --hourly]")
+        str | None, typer.Option(metavar="AMOUNT", help="Pay the same for every HIT, as Prolific needs.")
+    ] = None,
+    reward_per_item: Annotated[
+        str | None, typer.Option(metavar="AMOUNT", help="Pay for one item. [default: from --hourly]")
     ] = None,
     hourly: Annotated[str, typer.Option(metavar="AMOUNT", help="The hourly pay to aim at.")] = "12.00",
     seconds_per_item: Seconds = None,
@@ -110,6 +114,7 @@ def init(
         hourly_cents=hourly_cents,
         budget_cents=budget_cents,
         reward_cents=reward_cents,
+        item_cents=_item_cents(reward_per_item, reward),
         seconds_per_item=seconds_per_item,
         items_per_hit=items_per_hit,
         crowd_size=crowd_size,
@@ -210,6 +215,19 @@ def _describe_columns(items: "Source", catalog: "Catalog") -> list[str]:
         f"{line}; not shown = {hidden}.",
         "  To show more, give --show NAME for text, or --column image=NAME.",
     ]
+
+
+def _item_cents(reward_per_item: str | None, reward: str | None) -> Decimal | None:
+    from orchestrator.price import parse_rate
+
+    if reward_per_item is None:
+        return None
+    if reward is not None:
+        raise InputError("give either --reward-per-item or --reward, and not both")
+    try:
+        return parse_rate(reward_per_item)
+    except ValueError as error:
+        raise InputError(f"--reward-per-item: {error}") from error
 
 
 def _describe_terms(items: "Source", terms: "Terms") -> list[str]:

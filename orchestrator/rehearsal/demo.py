@@ -18,7 +18,7 @@ from orchestrator.inference.answers import Flags, Floats
 from orchestrator.inference.vote import chance_right
 from orchestrator.market.crowds import RecordedCrowd, SimulatedCrowd
 from orchestrator.market.crowds.crowd import Crowd
-from orchestrator.policy.calibration.prices import assignments_for, levels_between
+from orchestrator.policy.calibration.prices import levels_between
 from orchestrator.policy.replay import shuffled
 from orchestrator.rehearsal.sentences import QUESTION, sentences
 from orchestrator.rehearsal.stage import Stage
@@ -141,6 +141,6 @@ def compare(scenario: Scenario, stage: Stage, depths: Sequence[int] = (3, 13)) -
         votes = np.array([[given[:depth].count(label) for label in labels] for given in deepest])
         # As HITs of at most 9 assignments, which is the cheaper way to buy 13.
         levels = levels_between(np.zeros_like(truth), votes.sum(axis=1))
-        cents = assignments_for(levels, settings.task.items_per_hit) * settings.assignment_cents
+        cents = settings.price.levels_cents(levels)
         outcomes.append(outcome(f"fixed {depth}", chance_right(votes, truth), int(votes.sum()), cents))
     return outcomes

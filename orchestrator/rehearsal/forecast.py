@@ -13,12 +13,11 @@ from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.item_content import guess_seconds
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.schema import Assignment, Hit
-from orchestrator.campaign.views.projection import capacity
 from orchestrator.campaign.views.read_only import open_records
 from orchestrator.files.items import read_items
 from orchestrator.inference.answers import Floats, Ints
 from orchestrator.market.crowds import SimulatedCrowd
-from orchestrator.policy.calibration.prices import assignments_for, levels_between
+from orchestrator.policy.calibration.prices import levels_between
 from orchestrator.rehearsal.miniature import Miniature, shrink
 from orchestrator.rehearsal.stage import Stage, open_stage
 
@@ -111,19 +110,22 @@ def _scale_up(
     ended_with = stage.context.records.read().records.evidence.stored
     further = levels_between(had[miniature.items].clip(first), ended_with) * len(had) / len(miniature.items)
     paces, assignments = _paces(stage)
-    first_round = assignments_for(first_levels, capacity(settings))
-    if not miniature.is_whole:
-        assignments = first_round + assignments_for(further, capacity(settings))
+    price = settings.price
+    first_round = price.levels_cents(first_levels)
+    if miniature.is_whole:
+        cost = sum(map(price.assignment_cents, assignments))
+    else:
+        cost = first_round + price.levels_cents(further)
     answers = float(first_levels.sum() + further.sum())
     size = min(settings.task.items_per_hit, len(had))
-    hourly = settings.task.reward * 3600 / (size * paces)
+    hourly = price.reward_cents(size) * 3600 / (size * paces)
     return Forecast(
         assumptions=assumptions,
         items=len(had),
         rehearsed_items=len(miniature.items),
         answers_per_item=round(answers / len(had), 2),
-        first_round_cents=first_round * settings.assignment_cents,
-        cost_cents=assignments * settings.assignment_cents,
+        first_round_cents=first_round,
+        cost_cents=cost,
         budget_cents=settings.budget,
         hourly_cents=round(np.median(hourly)) if assignments else None,
         slowest_hourly_cents=round(hourly.min()) if assignments else None,
@@ -132,12 +134,13 @@ def _scale_up(
     )
 
 
-def _paces(stage: Stage) -> tuple[Floats, int]:
-    """Each worker's seconds for an item, and the number of assignments."""
+def _paces(stage: Stage) -> tuple[Floats, list[int]]:
+    """Each worker's seconds for an item, and each assignment's number of items."""
     totals: dict[int, Floats] = defaultdict(lambda: np.zeros(2))
     query = select(Assignment.worker_id, Assignment.accepted_at, Assignment.submitted_at, Hit.slots).join(Hit)
     with stage.context.database.read() as session:
         done = session.exec(query).all()
     for worker, accepted_at, submitted_at, slots in done:
         totals[worker] += (submitted_at - accepted_at, len(slots))
-    return np.array([max(seconds, 1) / items for seconds, items in totals.values()]), len(done)
+    paces = np.array([max(seconds, 1) / items for seconds, items in totals.values()])
+    return paces, [len(slots) for *_, slots in done]

@@ -12,7 +12,6 @@ import numpy as np
 
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.settings import Settings
-from orchestrator.campaign.views.projection import capacity
 from orchestrator.files.results import Columns, named
 from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Ints
@@ -38,14 +37,15 @@ class Miniature:
 def shrink(original: Situation, folder: Path, workers: int, random: np.random.Generator) -> Miniature:
     settings, names = original.records.settings, original.records.names
     hits = _FIRST_ASSIGNMENTS // max(settings.policy.first_answers, 3) or 1
-    is_whole = len(names) <= hits * capacity(settings)
+    is_whole = len(names) <= hits * settings.price.capacity
     bundle = 1 if is_whole else max(1, _BUNDLE_ITEMS // settings.task.items_per_hit)
-    items = _sample(original, min(len(names), hits * capacity(settings) * bundle), random)
+    items = _sample(original, min(len(names), hits * settings.price.capacity * bundle), random)
     write_table(folder / "items.jsonl", {"item": named(items, names), "text": ["?"] * len(items)})
     only_radios = all(question.kind.control == "radios" for question in settings.task.asked)
     (folder / "form.html").write_text(_BARE_FORM if only_radios else "{{ text }}", encoding="utf-8")
     size = settings.task.items_per_hit * bundle
-    task = {"title": "Rehearsal", "template": "form.html", "reward": "0.01", "items_per_hit": size}
+    task = {"title": "Rehearsal", "template": "form.html", "items_per_hit": size}
+    task["reward" if settings.price.is_flat else "reward_per_item"] = "0.01"  # it decides how HITs are packed
     document = {
         "path": folder / "rehearsal.toml",
         "name": settings.name,

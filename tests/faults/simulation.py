@@ -79,12 +79,14 @@ def random_world(folder, chance, **settings):
     questions = [{"name": name, "text": f"A {name}?", "labels": ["yes", "no"]} for name in QUESTIONS]
     several = {"question": None, "labels": None, "questions": questions[: chance.randint(2, 3)]}
     asked = chance.choice([{}, {}, several])
+    # A full HIT costs 6 cents with its fee either way.
+    price = chance.choice([{}, {"reward": None, "reward_per_item": "0.05" if per_hit == 1 else "0.0166"}])
     return World(
         folder,
         hits * per_hit,
         loopback=False,
         budget=format_cents(6 * (hits * first + chance.choice([0, 2, 4, 50])) + chance.randrange(6)),
-        task={"items_per_hit": per_hit, "minutes_allowed": WORK_SECONDS // 60, **asked},
+        task={"items_per_hit": per_hit, "minutes_allowed": WORK_SECONDS // 60, **asked, **price},
         policy={"method": method, "n": first, "max_answers": chance.randint(4, 5)},
         marketplace={
             "lifetime_hours": LIFETIME_SECONDS / 3600,

@@ -11,6 +11,7 @@ from orchestrator.policy.calibration.prices import Job
 from orchestrator.policy.calibration.proposal import Bought, propose
 from orchestrator.policy.replay import replay
 from orchestrator.policy.settings import Policy
+from orchestrator.price import Price
 from tests.inference.crowds import simulated, written
 
 
@@ -93,13 +94,13 @@ PILOT = Bought(7_000, 700, 100, taught_items=50, taught_answers=350, others_havi
 
 
 def test_the_projection_adds_the_other_items_to_the_pilot():
-    proposal = propose(chosen(Policy(n=2), [2, 2, 2, 4]), Job([300], 100, items_per_hit=10), PILOT)
+    proposal = propose(chosen(Policy(n=2), [2, 2, 2, 4]), Job([300], Price(10, 100)), PILOT)
     assert (proposal.answers, proposal.cents, proposal.shortfall_cents) == (1_200, 12_000, 3_000)
 
 
 def test_the_pilots_answers_do_not_come_out_of_the_other_items_allowance():
     found = chosen(Policy(method="bayes", answers_per_item=2.0), [1, 3])
-    allowance = propose(found, Job([300], 100, items_per_hit=10), PILOT).policy.answers_per_item
+    allowance = propose(found, Job([300], Price(10, 100)), PILOT).policy.answers_per_item
     assert allowance * 300 == pytest.approx(350 + 2 * 250, abs=3)
 
 

@@ -34,7 +34,7 @@ def test_7000_images_and_600_dollars_give_fair_pay_and_leave_room_for_doubt(tmp_
     settings, catalog = written()
     assert (len(catalog.rows), settings.budget, settings.policy.n) == (7000, 60_000, 3)
     assert settings.policy.method == "filtered-vote"
-    assert settings.task.reward * 3600 / (settings.task.items_per_hit * 5) >= 1200
+    assert settings.task.reward_per_item * 3600 / 5 >= 1200
     assert terms["first_round_cents"] == first_round_cents(settings, catalog) == 43_050
 
 
@@ -51,6 +51,13 @@ def test_a_given_reward_buys_as_many_items_as_it_pays_fairly(photos):
     assert (terms["items_per_hit"], terms["hourly_cents"]) == (3, 1200)
     forced = invoke("init", photos, *ASK, "--reward", "0.05", "--items-per-hit", 20, "--out", "b.toml")
     assert "under $8.00 an hour" in forced.output
+
+
+def test_a_reward_per_item_is_written_as_given_and_a_reward_keeps_one_price(photos):
+    terms = as_json("init", photos, *ASK, "--reward-per-item", "0.0125", "--out", "each.toml")
+    assert (terms["reward_per_item"], written("each.toml")[0].price.reward_cents(10)) == ("0.0125", 13)
+    as_json("init", photos, *ASK, "--reward", "0.25")
+    assert written()[0].price.reward_cents(1) == 25
 
 
 def test_recordings_are_paid_by_their_length(tmp_path):

@@ -1,9 +1,9 @@
 """The tick's second step: turn the answers that are wanted into purchases, the most needed first."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil, inf
+from math import inf
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from orchestrator.campaign.store.schema import Hit
 from orchestrator.inference.answers import Floats, Ints
 
 _QUIET_SECONDS = 3600
-"""A HIT with room to spare costs as much as a full one, so it waits this long after the last news."""
+"""An answer costs more in a short HIT than in a full one, so it waits this long after the last news."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ class Purchase:
     riders: list[int]
     extends: Hit | None = None
 
+    @property
+    def slots(self) -> int:
+        return len(self.items) + len(self.riders)
+
 
 class Planner:
     def __init__(self, situation: Situation, catalog: Catalog, want: Ints) -> None:
@@ -38,7 +42,8 @@ class Planner:
         self._has_riders = bool(
             settings.gold_per_hit and known.is_taught.any() and want[~known.is_gold].any()
         )
-        self._capacity = settings.task.items_per_hit - settings.gold_per_hit * self._has_riders
+        self._price = replace(settings.price, gold_per_hit=settings.gold_per_hit * self._has_riders)
+        self._capacity = self._price.capacity
         self._crowd = frozenset(np.flatnonzero(situation.crowd).tolist())
         self._unreachable = frozenset(worker.id for worker in situation.workers if worker.unreachable)
         self._first = self._records.evidence.stored < settings.policy.first_answers
@@ -47,29 +52,36 @@ class Planner:
     def first_round_cents(self) -> int:
         """What it costs to bring every item that lacks its first answers up to them."""
         packs = self._first_packs(len(self._want))
-        return sum(max(order.answers for order in p.orders) for p in packs) * self._settings.assignment_cents
+        return sum(max(order.answers for order in p.orders) * self._cents(p) for p in packs)
 
     def candidates(self, now: float, keep_cents: int = 0) -> list[Pack]:
         """The HITs to buy now, in order, within `max_open_hits` and the budget less `keep_cents`."""
-        situation, unit = self._situation, self._settings.assignment_cents
+        situation, price = self._situation, self._price
         places = self._settings.marketplace.max_open_hits - len(situation.hits)
         cents = available_cents(situation.campaign) - keep_cents
-        if places <= 0 or cents < unit:
+        if places <= 0 or not (longest := price.items_for(cents, self._capacity)):
             return []
         patient = bool(situation.hits) and now - situation.campaign.active_at < _QUIET_SECONDS
-        first = [p for p in self._first_packs(places) if p.full or not p.barred or not patient][:places]
+        # Twice the items that will fit pack better.
+        first = self._first_packs(2 * places * longest if longest == self._capacity else longest)
+        first = [p for p in first if p.full or not p.barred or not patient][:places]
         # Items whose answers are still due may turn out more in doubt, so one more answer is kept for each.
-        due = np.count_nonzero(situation.pending) + sum(len(p.orders) for p in first)
-        cents -= unit * (sum(p.assignments for p in first) + ceil(due / self._capacity))
-        affordable = max(0, cents // unit) if unit else 2 * places
-        places = min(places - len(first), affordable)
-        # Twice the items that will fit pack better, but a short budget must go to the very neediest.
-        further = self._further_packs(min(2 * places, affordable))
-        return first + [p for p in further if p.full or not patient][:places]
+        due = int(np.count_nonzero(situation.pending)) + sum(len(p.orders) for p in first)
+        cents -= sum(p.assignments * self._cents(p) for p in first) + price.round_cents(due)
+        places -= len(first)
+        # A short budget must go to the very neediest.
+        packs = self._further_packs(price.items_for(cents, 2 * places * self._capacity))
+        further = [p for p in packs if p.full or not patient][:places]
+        affordable = np.searchsorted(np.cumsum([self._cents(p) for p in further]), cents, side="right")
+        return first + further[:affordable]
+
+    def _cents(self, chosen: Pack) -> int:
+        """What one of its assignments costs."""
+        return self._price.round_cents(len(chosen.orders))
 
     def purchases(self, packs: list[Pack], extendable: Mapping[int, Hit], serial: int) -> list[Purchase]:
         """Fill the packs up. `serial` is any number that differs from tick to tick."""
-        if self._settings.task.fill_spare_slots:
+        if self._settings.task.fill_spare_slots and self._price.is_flat:
             self._fill([p for p in packs if not p.full])
         random = np.random.default_rng(serial)
         purchases = []
@@ -80,13 +92,13 @@ class Planner:
             purchases.append(Purchase(items, count, chosen.barred, self._riders(chosen, random), hit))
         return purchases
 
-    def _first_packs(self, hits: int) -> list[Pack]:
+    def _first_packs(self, most: int) -> list[Pack]:
         items = self._shuffled(np.flatnonzero(self._first & (self._want > 0)))
-        return self._pack(items[: 2 * hits * self._capacity])
+        return self._pack(items[:most])
 
-    def _further_packs(self, hits: int) -> list[Pack]:
+    def _further_packs(self, most: int) -> list[Pack]:
         items = self._neediest(np.flatnonzero(~self._first & (self._want > 0)))
-        return self._pack(items[: hits * self._capacity])
+        return self._pack(items[:most])
 
     @cached_property
     def _priority(self) -> Floats:
@@ -106,8 +118,9 @@ class Planner:
             any(order.answers >= p.assignments and p.take(order) for p in packs)
 
     def _riders(self, chosen: Pack, random: np.random.Generator) -> list[int]:
-        """Taught gold for the slots that are left. It teaches about workers at no extra cost."""
-        spare = self._settings.task.items_per_hit - len(chosen.orders) if self._has_riders else 0
+        """Taught gold, which teaches about workers. It takes every spare slot that costs nothing."""
+        price, items = self._price, len(chosen.orders)
+        spare = price.items_per_hit - items if price.is_flat and self._has_riders else price.riders(items)
         if any(order.pack_limit for order in chosen.orders):
             return []
         riders, room = [], chosen.room

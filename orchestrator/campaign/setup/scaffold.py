@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from math import ceil
 from pathlib import Path
 
@@ -22,6 +23,7 @@ from orchestrator.files.write import write_table
 from orchestrator.money import NO_FEES, FeeSchedule, dollars, format_cents
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 from orchestrator.policy.settings import Policy
+from orchestrator.price import Price, format_rate
 from orchestrator.task.kinds import Kind, checked_policy, kind_named
 from orchestrator.task.task import Task
 
@@ -54,6 +56,7 @@ class Wishes:
     hourly_cents: int
     budget_cents: int | None = None
     reward_cents: int | None = None
+    item_cents: Decimal | None = None
     seconds_per_item: float | None = None
     items_per_hit: int | None = None
     crowd_size: int | None = None
@@ -79,11 +82,13 @@ class Terms:
     gold_per_hit: int
     seconds_per_item: float
     reward_cents: int
+    """For a full HIT."""
     hourly_cents: int
     first_answers: int
     first_round_cents: int
     budget_cents: int
     no_fees: bool
+    reward_per_item: str | None
 
 
 def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, Catalog]:
@@ -157,10 +162,15 @@ def _work_out(source: Source, wishes: Wishes, page: Page) -> Terms:
         _HIT_SECONDS / seconds if wishes.reward_cents is None else wishes.reward_cents / fair_item_cents
     )
     size = min(wishes.items_per_hit or _fitting(page, source, round(affordable, 6)), len(source))
-    reward = ceil(round(size * fair_item_cents, 6)) if wishes.reward_cents is None else wishes.reward_cents
+    item_cents = Decimal(ceil(round(100 * fair_item_cents, 6))) / 100
+    if wishes.reward_cents is None:
+        price = Price.per_item(size, item_cents if wishes.item_cents is None else wishes.item_cents)
+    else:
+        price = Price(size, wishes.reward_cents)
+    reward = price.reward_cents(size)
     riders = int(wishes.gold is not None and size >= _ITEMS_FOR_A_RIDER)
     fees = NO_FEES if wishes.no_fees else FeeSchedule()
-    level_cents = ceil(len(source) / (size - riders)) * fees.assignment_cents(reward)
+    level_cents = replace(price, gold_per_hit=riders, fees=fees).round_cents(len(source))
     first = min(wishes.policy.n, wishes.crowd_size or wishes.policy.n)
     usual = min(Policy().n, wishes.crowd_size or Policy().n)
     budget = ceil(2 * usual * level_cents / 100) * 100 if wishes.budget_cents is None else wishes.budget_cents
@@ -174,7 +184,17 @@ def _work_out(source: Source, wishes: Wishes, page: Page) -> Terms:
             " seconds an item. Raise it, label fewer items, or give --seconds-per-item if they are quicker"
         )
     return Terms(
-        len(source), size, riders, seconds, reward, hourly, first, first * level_cents, budget, wishes.no_fees
+        len(source),
+        size,
+        riders,
+        seconds,
+        reward,
+        hourly,
+        first,
+        first * level_cents,
+        budget,
+        wishes.no_fees,
+        None if price.item_cents is None else format_rate(price.item_cents),
     )
 
 

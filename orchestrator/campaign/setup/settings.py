@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -23,6 +24,7 @@ from orchestrator.files.base.advice import as_keys
 from orchestrator.money import Cents, FeeSchedule
 from orchestrator.mturk.protocol import S3_LINK_SECONDS
 from orchestrator.policy.settings import Policy
+from orchestrator.price import Price, Rate
 from orchestrator.settings_file import read_toml
 from orchestrator.task.kinds import policy_type
 from orchestrator.task.task import Task
@@ -98,10 +100,27 @@ class TaskSettings(Task):
     title: str = Field(min_length=1, max_length=128)
     description: str = Field("", max_length=2000)
     keywords: str = Field("labelling", max_length=1000)
-    reward: Cents
+    reward: Cents | None = None
+    reward_per_item: Rate | None = None
+    min_reward: Cents | None = None
     items_per_hit: int = Field(1, ge=1, le=500, strict=True)
     fill_spare_slots: bool = False
     minutes_allowed: int = Field(60, ge=1, le=1440, strict=True)
+
+    @model_validator(mode="after")
+    def _has_one_price(self) -> Self:
+        if (self.reward is None) == (self.reward_per_item is None):
+            raise ValueError("give either reward_per_item, or reward to pay the same for every HIT")
+        if self.reward is not None and self.min_reward is not None:
+            raise ValueError("min_reward goes with reward_per_item, and not with reward")
+        return self
+
+    @property
+    def price(self) -> Price:
+        """Before fees, and with no gold."""
+        if self.reward_per_item is None:
+            return Price(self.items_per_hit, self.reward or 0)
+        return Price.per_item(self.items_per_hit, self.reward_per_item, self.min_reward)
 
 
 class MarketplaceSettings(Section):
@@ -175,9 +194,14 @@ class Settings(Section):
         return [each.file for each in (self.items, self.gold, self.answers, self.own_labels) if each]
 
     @property
+    def price(self) -> Price:
+        fees, masters = self.marketplace.fees, self.workers.needs_masters
+        return replace(self.task.price, gold_per_hit=self.gold_per_hit, fees=fees, masters=masters)
+
+    @property
     def assignment_cents(self) -> int:
-        """Reward and fee for one assignment. Our HITs stay under the size that pays a surcharge."""
-        return self.marketplace.fees.assignment_cents(self.task.reward, masters=self.workers.needs_masters)
+        """Reward and fee for one assignment of a full HIT."""
+        return self.price.assignment_cents(self.task.items_per_hit)
 
     def money(self, cents: int) -> str:
         """An amount for people, in the currency of the campaign's fees."""

@@ -120,7 +120,8 @@ def check_unchanged(settings: Settings, page: Page, campaign: Campaign) -> None:
 def _terms(settings: Settings) -> str:
     task = settings.task
     own = settings.path.parent / (task.template or "")
-    offer = [settings.assignment_cents, task.model_dump(), settings.workers.requirements()]
+    unused = {"reward_per_item", "min_reward"} if task.reward_per_item is None else None
+    offer = [settings.assignment_cents, task.model_dump(exclude=unused), settings.workers.requirements()]
     return sha256(json.dumps(offer).encode() + (own.read_bytes() if own.is_file() else b"")).hexdigest()
 
 

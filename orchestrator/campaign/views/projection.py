@@ -6,10 +6,9 @@ import numpy as np
 from sqlmodel import col, select
 
 from orchestrator.campaign.buying.situation import Situation
-from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.schema import Answer, Assignment, State
-from orchestrator.inference.answers import Ints
-from orchestrator.policy.calibration.prices import Job, assignments_for, levels_between
+from orchestrator.inference.answers import Floats, Ints
+from orchestrator.policy.calibration.prices import Job, levels_between
 
 _ITEMS_TO_PROJECT = 20
 _RECENT_ASSIGNMENTS = 200
@@ -40,27 +39,25 @@ class Outlook:
     baselines: list[Baseline]
 
 
-def capacity(settings: Settings) -> int:
-    """The items that one HIT is bought for."""
-    return settings.task.items_per_hit - settings.gold_per_hit
-
-
 def outlook_of(situation: Situation) -> Outlook:
     settings, evidence, campaign = situation.records.settings, situation.records.evidence, situation.campaign
     imported, state = _imported(situation), situation.state
-    certain, likely = (0, 0) if state is State.STOPPING else _assignments_to_come(situation, imported)
-    if state.finished and state is not State.OUT_OF_BUDGET:
-        certain, likely = 0, 0
+    certain, likely = np.zeros(0), None
+    if state is State.STOPPING or (state.finished and state is not State.OUT_OF_BUDGET):
+        likely = certain
+    else:
+        certain, likely = _levels_to_come(situation, imported)
+    to_come = certain if likely is None else likely
     committed = campaign.spent_cents + campaign.held_cents + campaign.owed_cents
-    needed = committed + (certain if likely is None else likely) * settings.assignment_cents
+    needed = committed + settings.price.levels_cents(to_come)
     most = committed if state.finished else max(campaign.budget_cents, committed)
     projected = None if likely is None else min(needed, most)
     comparable = projected is not None and committed > 0 and state not in (State.STOPPING, State.STOPPED)
     return Outlook(
-        least_cents=min(committed + certain * settings.assignment_cents, most),
+        least_cents=min(committed + settings.price.levels_cents(certain), most),
         projected_cents=projected,
         shortfall_cents=max(needed - campaign.budget_cents, 0),
-        projected_seconds=_seconds_left(situation, min(needed, most) - committed, likely or certain),
+        projected_seconds=_seconds_left(situation, min(needed, most) - committed, to_come),
         agreement={q.name: q.kind.agreement(evidence.answers(i)) for i, q in enumerate(settings.task.asked)},
         baselines=_baselines(situation, min(needed, most)) if comparable else [],
     )
@@ -74,8 +71,8 @@ def _imported(situation: Situation) -> Ints:
     return np.bincount(np.array(items, dtype=np.int64), minlength=n_items)[:n_items]
 
 
-def _assignments_to_come(situation: Situation, imported: Ints) -> tuple[int, int | None]:
-    """Those that are certain, and those that are likely.
+def _levels_to_come(situation: Situation, imported: Ints) -> tuple[Floats, Floats | None]:
+    """The answers that are certain to be wanted, and those that are likely to be.
 
     Items whose verdict is still out are taken to go on from each depth as often as the others have.
     """
@@ -88,7 +85,7 @@ def _assignments_to_come(situation: Situation, imported: Ints) -> tuple[int, int
     reach = np.where(unsettled, np.maximum(have + judged, first), have)
     levels = np.zeros(max(deepest, reach.max()))
     levels[: reach.max()] = levels_between(have, reach)
-    certain = assignments_for(levels[:first], capacity(settings))
+    certain = levels[:first].copy()
     if np.count_nonzero(evidence.stored >= first) < min(_ITEMS_TO_PROJECT, int(unsettled.sum())):
         return certain, None
     going_on = 0.0
@@ -103,10 +100,10 @@ def _assignments_to_come(situation: Situation, imported: Ints) -> tuple[int, int
         if settings.policy.parts.rule.spends_allowance and unsettled.any():
             levels[-1] += left
         levels = np.diff(np.minimum(np.cumsum(levels), left), prepend=0)
-    return certain, assignments_for(levels, capacity(settings))
+    return certain, levels
 
 
-def _seconds_left(situation: Situation, cents_to_come: int, assignments_wanted: int) -> float | None:
+def _seconds_left(situation: Situation, cents_to_come: int, wanted: Floats) -> float | None:
     """The pace is taken up to the latest tick, so the estimate grows while nobody works."""
     campaign, unit = situation.campaign, situation.records.settings.assignment_cents
     if campaign.state != State.RUNNING or campaign.ticked_at is None:
@@ -117,7 +114,7 @@ def _seconds_left(situation: Situation, cents_to_come: int, assignments_wanted: 
     if not recent or campaign.ticked_at <= min(recent):
         return None
     due = sum(hit.ordered - hit.received for hit in situation.hits)
-    to_come = cents_to_come // unit if unit else assignments_wanted
+    to_come = cents_to_come / unit if unit else wanted.sum() / situation.records.settings.price.capacity
     return round((due + to_come) * (campaign.ticked_at - min(recent)) / len(recent))
 
 
@@ -128,9 +125,7 @@ def job_of(situation: Situation) -> Job:
     have = _imported(situation)[to_be_bought | (evidence.stored > 0)]
     return Job(
         items_having=np.bincount(have).tolist(),
-        assignment_cents=settings.assignment_cents,
-        items_per_hit=settings.task.items_per_hit,
-        gold_per_hit=settings.gold_per_hit,
+        price=settings.price,
         currency=settings.marketplace.fees.currency,
     )
 

@@ -5,21 +5,17 @@ cannot answer an item twice, so each level needs HITs of its own.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import ceil
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from orchestrator.inference.answers import Floats, Ints
+from orchestrator.price import Price
 
 
 def levels_between(have: Ints, want: Ints | int) -> Floats:
     """The levels that take each item from the answers that it has to those that it should have."""
     return np.array([np.count_nonzero((have <= k) & (k < want)) for k in range(np.max(want))], dtype=float)
-
-
-def assignments_for(levels: Floats, items_per_hit: int) -> int:
-    return sum(ceil(round(items) / items_per_hit) for items in levels.tolist())
 
 
 @dataclass(frozen=True)
@@ -28,9 +24,9 @@ class Job:
 
     items_having: Sequence[int]
     """How many items start with 0, 1, 2... answers that were bought elsewhere."""
-    assignment_cents: float | None = None
-    items_per_hit: int = 1
-    gold_per_hit: int = 0
+    price: Price | None = None
+    answer_cents: float | None = None
+    """In place of a campaign's `price`."""
     currency: str = "USD"
 
     @property
@@ -39,20 +35,32 @@ class Job:
 
     def fixed_cents(self, answers: int) -> int | None:
         """The baseline: so many answers for every item, in HITs that keep no slot for gold."""
-        return self._cents(assignments_for(self.levels([1.0] * answers), self.items_per_hit))
+        price = self.price and replace(self.price, gold_per_hit=0)
+        return replace(self, price=price).campaign_cents(self.levels([1.0] * answers), answers)
 
     def levels(self, shares: Sequence[float]) -> Floats:
         """What there is to buy, if `shares[k]` of the items should have a (k+1)th answer."""
         return np.array([sum(self.items_having[: k + 1]) * share for k, share in enumerate(shares)])
 
-    def campaign_assignments(self, levels: Floats, rounds: float) -> float:
-        """In HITs that keep their slots for gold. Each round's last HIT is half empty, on average."""
-        per_hit = self.items_per_hit - self.gold_per_hit
-        further_rounds = max(rounds - len(levels), 0) if levels.any() else 0
-        return assignments_for(levels, per_hit) + further_rounds * (1 - 1 / per_hit) / 2
-
     def campaign_cents(self, levels: Floats, rounds: float) -> int | None:
-        return self._cents(self.campaign_assignments(levels, rounds))
+        """In HITs that keep their slots for gold."""
+        if not (price := self.price):
+            return None if self.answer_cents is None else round(levels.round().sum() * self.answer_cents)
+        full, half = price.round_cents(price.capacity), (price.capacity + 1) / 2
+        waste = price.round_cents(round(half)) - full * half / price.capacity  # of a HIT that is half empty
+        return price.levels_cents(levels) + round(_further_rounds(levels, rounds) * max(waste, 0))
 
-    def _cents(self, assignments: float) -> int | None:
-        return None if self.assignment_cents is None else round(assignments * self.assignment_cents)
+    def riders(self, levels: Floats, rounds: float) -> float:
+        """The answers that gold gets by going along in those HITs."""
+        if not (price := self.price):
+            return 0
+        hits = levels / price.capacity
+        if not price.is_flat:
+            return float(price.gold_per_hit * hits.sum())
+        short = _further_rounds(levels, rounds) * (1 - 1 / price.capacity) / 2
+        return float(price.gold_per_hit * (np.ceil(hits).sum() + short))
+
+
+def _further_rounds(levels: Floats, rounds: float) -> float:
+    """A level may be bought over several rounds, and each round ends in a short HIT."""
+    return max(rounds - len(levels), 0) if levels.any() else 0

@@ -58,7 +58,7 @@ def propose(
         job = replace(job, items_having=[items])
         bought = replace(bought, others_having=(max(items - bought.gold_items, 0),), budget_cents=None)
     if answer_cents:
-        job = Job(job.items_having, answer_cents, currency=job.currency)
+        job = Job(job.items_having, answer_cents=answer_cents, currency=job.currency)
         bought = replace(bought, cents=round(bought.answers * answer_cents), budget_cents=None)
     rest = replace(job, items_having=bought.others_having)
     levels = rest.levels(shares)
@@ -73,7 +73,7 @@ def _policy(found: Calibration, job: Job, bought: Bought, shares: list[float]) -
     if policy.answers_per_item is None or not bought.taught_items:
         return policy
     rest = replace(job, items_having=bought.others_having)
-    riding = job.gold_per_hit * rest.campaign_assignments(rest.levels(shares), found.rounds)
+    riding = rest.riders(rest.levels(shares), found.rounds)
     surplus = bought.taught_answers + riding - policy.answers_per_item * bought.taught_items
     allowance = policy.answers_per_item + max(surplus, 0) / job.items
     return policy.model_copy(update={"answers_per_item": ceil(round(allowance * 100, 6)) / 100})

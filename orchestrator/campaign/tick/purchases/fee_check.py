@@ -13,6 +13,9 @@ from orchestrator.errors import InputError
 
 _STILL_SECONDS = 2
 
+_Kind = tuple[bool, int]
+"""Whether a purchase extends a HIT, and what one of its assignments should cost."""
+
 
 class Overcharged(InputError):
     """HITs take more than the ledger holds for them, so the budget caps nothing."""
@@ -20,15 +23,18 @@ class Overcharged(InputError):
 
 @dataclass
 class FeeCheck:
-    """A HIT keeps its fee, so a new HIT and an extension are each checked."""
+    """A HIT keeps its fee, so a new HIT and an extension are each checked.
+
+    So is each price, since the minimum fee on a cheap HIT can hide a higher percentage.
+    """
 
     context: Context
-    passed: set[str] = field(default_factory=set)  # the kinds of purchase that this tick has checked
-    proven: set[str] = field(default_factory=set)  # those that were right when last checked, in any tick
+    passed: set[_Kind] = field(default_factory=set)  # the kinds of purchase that this tick has checked
+    proven: set[_Kind] = field(default_factory=set)  # those that were right when last checked, in any tick
 
     @contextmanager
     def watching(self, intent: Intent, hit: Hit) -> Iterator[None]:
-        context, kind = self.context, "extension" if hit.remote_id else "new HIT"
+        context, kind = self.context, (hit.remote_id is not None, hit.assignment_cents)
         if kind in self.passed or intent.outcome != Outcome.READY:
             yield
             return

@@ -31,7 +31,11 @@ def reserve(store: Store, situation: Situation, purchases: Sequence[Purchase], k
         campaign.active_at = books.now
         for purchase in purchases:
             hit = books.session.get_one(Hit, purchase.extends.id) if purchase.extends else None
-            unit = situation.records.settings.assignment_cents
+            unit = (
+                hit.assignment_cents
+                if hit
+                else situation.records.settings.price.assignment_cents(purchase.slots)
+            )
             affordable = (available_cents(campaign) - keep_cents) // unit if unit else purchase.assignments
             if (count := min(purchase.assignments, affordable)) <= 0:
                 break
@@ -47,8 +51,8 @@ def _new_hit(books: Ledger, situation: Situation, purchase: Purchase) -> Hit:
         slots=slots,
         riders=purchase.riders,
         barred=sorted(purchase.barred),
-        reward_cents=settings.task.reward,
-        assignment_cents=settings.assignment_cents,
+        reward_cents=settings.price.reward_cents(len(slots)),
+        assignment_cents=settings.price.assignment_cents(len(slots)),
         extends_item=slots[0] if settings.task.items_per_hit == 1 else None,
         idle_terms=min((standing.idle_terms for standing in standings), default=0),
     )
