@@ -40,10 +40,10 @@ def test_7000_images_and_600_dollars_give_fair_pay_and_leave_room_for_doubt(tmp_
 
 def test_a_tight_budget_lowers_the_first_answers_and_never_the_pay(photos):
     roomy = as_json("init", photos, *ASK, "--out", "roomy.toml")
-    tight = as_json("init", photos, *ASK, "--budget", "2.00")
+    tight = as_json("init", photos, *ASK, "--budget", "1.50")
     assert (roomy["first_answers"], tight["first_answers"]) == (3, 2)
     assert tight["reward_cents"] == roomy["reward_cents"]
-    assert first_round_cents(*written()) <= 200
+    assert first_round_cents(*written()) <= 150
 
 
 def test_a_given_reward_buys_as_many_items_as_it_pays_fairly(photos):
@@ -143,7 +143,7 @@ def test_nothing_is_overwritten(photos, tmp_path, taken):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["photos", *ASK, "--budget", "1"], r"--budget: \$1.00 is too small.* \$1.64"),
+        (["photos", *ASK, "--budget", "0.90"], r"--budget: \$0.90 is too small.* \$0.98"),
         (["photos", *ASK, "--budget", "lots"], "--budget: 'lots'"),
         (["photos", *ASK, "--labels", "yes"], "at least two labels"),
         (["photos", *ASK, "--labels", "yes,Yes"], "cannot be told apart"),
