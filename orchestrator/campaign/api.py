@@ -16,6 +16,7 @@ from orchestrator import log
 from orchestrator.campaign import control, frames
 from orchestrator.campaign.daemon import Daemon, sole_daemon
 from orchestrator.campaign.edits import Edits
+from orchestrator.campaign.review.actions import OwnerActions
 from orchestrator.campaign.setup.item_pages import Catalog
 from orchestrator.campaign.setup.item_sources import TableOptions
 from orchestrator.campaign.setup.settings import Settings, load_settings, settings_from
@@ -46,7 +47,7 @@ from orchestrator.settings_edit import edit_settings
 _WAIT_SECONDS = 0.1
 
 
-class Campaign:
+class Campaign(OwnerActions):
     """A campaign's file. All else is in its store, so any process can open one and steer it.
 
     `keys` are the marketplace's access key id and secret. Without them, boto3 looks in its usual places.

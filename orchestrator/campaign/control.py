@@ -8,6 +8,7 @@ import numpy as np
 from sqlalchemy import update
 from sqlmodel import Session, col, select
 
+from orchestrator import log
 from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.daemon import Daemon
 from orchestrator.campaign.setup.item_pages import Catalog
@@ -21,12 +22,15 @@ from orchestrator.campaign.store.database import (
 )
 from orchestrator.campaign.store.intake import check_unchanged
 from orchestrator.campaign.store.schema import Campaign, Item, Standing, State
+from orchestrator.campaign.tick.account.bonuses import send_bonuses
+from orchestrator.campaign.tick.account.watermark import Account
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.store import Store
 from orchestrator.campaign.tick.steps import Steps
 from orchestrator.database import Database
-from orchestrator.errors import InputError
+from orchestrator.errors import CrowdtallyError, InputError
 from orchestrator.files.reading.table import Table
+from orchestrator.mturk.protocol import Refused, Unavailable
 from orchestrator.policy.states import ItemState
 
 
@@ -56,6 +60,22 @@ def see_stopped(settings: Settings, environment: Environment) -> State:
             check_marketplace(steps.account)
             Daemon(steps, lock).run(only_to_stop=True)
         return State(store.campaign().state)
+
+
+def send_bonuses_now(settings: Settings, environment: Environment) -> None:
+    """Without a daemon, do its work here. A bonus that cannot be sent stays held until the next run."""
+    with open_store(settings) as database, closing(daemon_lock(settings, database)) as lock:
+        if lock.acquire():
+            try:
+                store = Store(database, environment.clock)
+                context = Context(store, *_as_stored(settings, database), environment.connect(settings))
+                account = Account(context)
+                check_unchanged(settings, context.catalog.page, store.campaign())
+                check_marketplace(account)
+                send_bonuses(account)
+                account.leave_mark()
+            except (CrowdtallyError, Refused, Unavailable) as error:
+                log.warn("bonus_waiting", reason=str(error))
 
 
 def resume(settings: Settings) -> State:

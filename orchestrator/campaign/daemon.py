@@ -10,13 +10,14 @@ from datetime import UTC, datetime
 
 from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy.exc import OperationalError
+from sqlmodel import select
 
 from orchestrator import log
 from orchestrator.campaign.edits import Edits
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.database import DaemonLock, begin, daemon_lock
 from orchestrator.campaign.store.notices import NoticeKind
-from orchestrator.campaign.store.schema import State
+from orchestrator.campaign.store.schema import UNSETTLED_BONUS, Action, Bonus, State
 from orchestrator.campaign.tick.base.context import Interrupted
 from orchestrator.campaign.tick.steps import Steps
 from orchestrator.database import Database
@@ -59,7 +60,7 @@ class Daemon:
     def __init__(self, steps: Steps, lock: DaemonLock, edits: Edits | None = None) -> None:
         self.steps, self.context, self._edits = steps, steps.context, edits
         self._lock = lock
-        self._failures = 0
+        self._failures = self._last_action = 0
         self._failed_at = self._resume_at = 0.0
 
     def step(self, *, resting: bool = False) -> State | None:
@@ -75,12 +76,15 @@ class Daemon:
                 raise AlreadyRunning("another daemon has taken over this campaign")
             if self._edits:
                 self._edits.attend(self.steps)
-            if resting and (state := self.context.records.read().state).finished:
+            unpaid = resting and self.context.store.has(select(Bonus.id).where(UNSETTLED_BONUS))
+            if resting and not unpaid and (state := self.context.records.read().state).finished:
+                self._last_action = self.context.records.rulings.version
                 return state
-            if resting:  # the owner may have reopened items in the console
+            if resting:  # the owner may have reopened items, or ordered a bonus
                 with self.context.database.write() as session:
                     begin(session)
-            state = self.steps.tick()
+            state = self.steps.tick(may_buy=not (self._edits and self._edits.settings_pending))
+            self._last_action = self.context.records.rulings.version
         except (Unavailable, Refused) as error:
             self._back_off(NoticeKind.MARKETPLACE_DOWN, f"The marketplace is not answering: {error}")
             return None
@@ -93,9 +97,10 @@ class Daemon:
         return state
 
     def is_resting(self) -> bool:
-        """Whether the campaign has ended, with no edit waiting to be judged."""
+        """Whether the campaign has ended, with no edit or action waiting to be judged."""
+        acted = self.context.store.has(select(Action.id).where(Action.id > self._last_action))
         edited = self._edits and self._edits.pending
-        return not edited and State(self.context.store.campaign().state).ended
+        return not edited and not acted and State(self.context.store.campaign().state).ended
 
     def run(
         self,
@@ -149,12 +154,18 @@ class Daemon:
                 if (timer.next_run_time - (now := datetime.now(UTC))).total_seconds() > seconds + 1:
                     timer.modify(next_run_time=now)  # the scheduler goes by the clock, which was set back
             scheduler.shutdown()
+        result = outcome[0] if outcome else None
+        if not isinstance(result, State | AlreadyRunning):
+            self._note_leaving(f"It ended on an error: {result}" if result else "It was interrupted.")
         if signal.SIGINT in signals:
             raise KeyboardInterrupt
-        result = outcome[0] if outcome else None
         if isinstance(result, Exception):
             raise result
         return result
+
+    def _note_leaving(self, reason: str) -> None:
+        with suppress(OperationalError), self.context.store.books() as books:
+            books.campaign.notices = books.campaign.notices | {NoticeKind.DAEMON_LEFT: reason}
 
     def _back_off(self, kind: NoticeKind, text: str) -> None:
         context = self.context

@@ -43,6 +43,12 @@ class Edits:
         """Whether a file has changed since an edit was last taken up or refused."""
         return stamps_of(judged := self._judged) != judged
 
+    @property
+    def settings_pending(self) -> bool:
+        """Whether the campaign file itself has. New HITs wait for it, since it may hold new instructions."""
+        path = self.settings.path
+        return stamps_of([path])[path] != self._judged[path]
+
     def attend(self, steps: Steps) -> None:
         """Call before each tick."""
         context, now = steps.context, steps.context.clock()

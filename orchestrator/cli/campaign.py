@@ -74,6 +74,7 @@ def run(
     """Buy answers until the crowd agrees or the budget is spent. The same command resumes."""
     from orchestrator.campaign.api import Campaign
     from orchestrator.campaign.store.schema import State
+    from orchestrator.campaign.views.banner import banner_of
     from orchestrator.cli.progress import show_dashboard, show_progress, show_status
 
     opened = Campaign(campaign)
@@ -96,11 +97,10 @@ def run(
             with page, show_progress(context, live=live) as after_tick:
                 state = daemon.run(after_tick, follow=follow)
         except KeyboardInterrupt:
-            console(stderr=True).print("Interrupted. Open HITs stay on offer, and the same command resumes.")
+            console(stderr=True).print(str(banner_of(context.records.read())))
             raise typer.Exit(130) from None
         show_status(context.records.read(), as_json=as_json)
     if state is State.INCOMPLETE:
-        console(stderr=True).print("Some items got no answer at all. `export` gives each one's reason.")
         raise typer.Exit(3)
 
 

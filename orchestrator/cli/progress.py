@@ -46,6 +46,7 @@ def show_status(situation: Situation, *, as_json: bool) -> None:
     else:
         rows = _outlook_rows(status, outlook, situation.records.settings.money)
         console().print(_table(status, rows), soft_wrap=False)
+        console().print("", _banner(status), sep="\n")
 
 
 @contextmanager
@@ -68,12 +69,20 @@ def show_progress(context: Context, *, live: bool) -> Iterator[Callable[[], None
         with Live(
             console=console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
         ) as display:
-            yield lambda: display.update(_with_bar(status_of(context.records.read())), refresh=True)
+            yield lambda: display.update(
+                _with_bar(status_of(context.records.read(), attended=True)), refresh=True
+            )
         return
     last: dict[str, object] = {}
+    told = ""
 
     def report() -> None:
-        status = status_of(context.records.read())
+        nonlocal told
+        status = status_of(context.records.read(), attended=True)
+        banner = status.banner
+        if banner.kind != told and banner.tone == "trouble" and not State(status.state).ended:
+            log.warn("held_up", kind=banner.kind, message=" ".join(str(banner).splitlines()))
+        told = banner.kind
         if (figures := {key: getattr(status, key) for key in _LOGGED}) != last:
             last.update(figures)
             log.event("progress", **figures)
@@ -83,7 +92,13 @@ def show_progress(context: Context, *, live: bool) -> Iterator[Callable[[], None
 
 def _with_bar(status: Status) -> RenderableType:
     done = status.items - status.item_states.get("open", 0)
-    return Group(_table(status, {}), ProgressBar(status.items, done, width=60), Text())
+    return Group(_table(status, {}), ProgressBar(status.items, done, width=60), Text(), _banner(status))
+
+
+def _banner(status: Status) -> Text:
+    text = Text(str(status.banner))
+    text.stylize("bold", 0, len(status.banner.headline) + 1)
+    return text
 
 
 def _outlook_rows(status: Status, outlook: Outlook, money: Money) -> dict[str, str]:
@@ -119,7 +134,7 @@ def _table(status: Status, outlook_rows: dict[str, str]) -> Table:
             for name, found in status.audit.items()
         },
         **{headlines.titled("Target", name): verdict for name, verdict in status.against_target.items()},
-        "Notice": "\n".join(notice.text for notice in status.notices if notice.text not in status.advice),
+        "Notice": "\n".join(status.further_notices()),
         "In doubt": "\n".join([f"{status.in_doubt:,} of the items:", *status.advice]) * bool(status.in_doubt),
     }
     table = Table.grid(padding=(0, 2))

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from orchestrator.cli.campaign import CampaignFile
+from orchestrator.cli.campaign import CampaignFile, log_to_stderr
 from orchestrator.cli.output import JsonFlag, console, print_json, stream_is_private
 from orchestrator.errors import InputError
 
@@ -51,6 +51,7 @@ def review(
     from orchestrator.campaign.setup.settings import load_settings
 
     settings = load_settings(campaign)
+    log_to_stderr()
     if not stream_is_private(sys.stdout):
         raise InputError("other users could read the console's link in the file that this output goes to")
     with serve_console(settings, port, who) as link, suppress(KeyboardInterrupt):

@@ -1,14 +1,16 @@
 """A small site that only someone on this machine who has its link can read or write to."""
 
+import asyncio
 import hashlib
 import os
 import secrets
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from jinja2 import ChoiceLoader, PackageLoader
+from sqlalchemy.exc import OperationalError
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, ImmutableMultiDict
@@ -29,9 +31,6 @@ Link = Callable[[Path], str | None]
 Fields = ImmutableMultiDict[str, str]
 """The fields of a form, or of an address's query."""
 
-_TEMPLATES = TEMPLATES.overlay(
-    loader=ChoiceLoader([PackageLoader("orchestrator.console"), PackageLoader("orchestrator.reports")])
-)
 _UNTRACED = {"Cache-Control": "no-store", "Referrer-Policy": "same-origin"}
 """Every address holds the key, and an item's picture may come from someone else's server."""
 _PAGE_HEADERS = _UNTRACED | {"Content-Security-Policy": "frame-ancestors 'none'; form-action 'self'"}
@@ -45,10 +44,21 @@ _MEDIA_HEADERS = _UNTRACED | {  # an SVG file can hold a script
 class Site:
     """Pages and forms by name. They are served one at a time, so their code needs no locks."""
 
-    def __init__(self, name: str, menu: Mapping[str, str] | None = None) -> None:
-        """`menu` has the title of each page to list, by the page's name. The first page's name is empty."""
+    def __init__(
+        self, name: str, menu: Mapping[str, str] | None = None, templates: str | None = None
+    ) -> None:
+        """`menu` has the title of each page to list, by the page's name. The first page's name is empty.
+
+        `templates` names a package that has more templates.
+        """
+        packages = filter(None, (templates, "orchestrator.console", "orchestrator.reports"))
+        self._templates = TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(each) for each in packages]))
         self.name, self.menu = name, menu or {}
-        self._routes = [Route("/media/{name}", self._media)]
+        self._routes = [Route("/media/{name}", self._media), Route("/last", self._await_last)]
+        self.last_page: Callable[[], str] | None = None
+        """Draws what to leave on the screens of those who are waiting at `last` when the site closes."""
+        self._last: str | None = None
+        self._waiting = 0
         self._files: dict[str, Path] = {}
         self._turn = threading.Lock()
 
@@ -60,21 +70,20 @@ class Site:
 
         self._routes.append(Route(f"/{name}", endpoint))
 
-    def form(self, name: str, act: Callable[[Fields], str]) -> None:
-        """`act` gets the form's fields, and returns the address to go to next."""
+    def form(self, name: str, act: Callable[[Fields], str], back: str | None = None) -> None:
+        """`act` gets the form's fields, and returns the address to go to. A refusal links to `back`."""
 
         async def endpoint(request: Request) -> Response:
             async with request.form(max_files=0) as form:
                 fields = Fields([(key, str(value)) for key, value in form.multi_items()])
-            back = fields.get("back", name)
             return await run_in_threadpool(
-                self._reply, back, lambda: RedirectResponse(f"./{act(fields)}", 303, _UNTRACED)
+                self._reply, back or name, lambda: RedirectResponse(f"./{act(fields)}", 303, _UNTRACED)
             )
 
         self._routes.append(Route(f"/{name}", endpoint, methods=["POST"]))
 
     def render(self, template: str, here: str, **values: object) -> str:
-        return _TEMPLATES.get_template(template).render(values, site=self, menu=self.menu, here=here)
+        return self._templates.get_template(template).render(values, site=self, menu=self.menu, here=here)
 
     def link(self, path: Path) -> str:
         """The address of a local picture or recording. Only a file that was linked can be asked for."""
@@ -93,7 +102,24 @@ class Site:
         app = _guarded(key, Starlette(routes=[Mount(f"/{key}", routes=self._routes)]))
         # A web site could otherwise point its own name at 127.0.0.1, and reach this.
         with serve_in_thread(TrustedHostMiddleware(app, ["127.0.0.1", "localhost"]), port) as url:
-            yield f"{url}/{key}/"
+            try:
+                yield f"{url}/{key}/"
+            finally:
+                self._close()
+
+    def _close(self) -> None:
+        last = ""
+        with self._turn, suppress(OperationalError):  # which may be why the run has ended
+            last = self.last_page() if self.last_page and self._waiting else ""
+        self._last = last
+
+    async def _await_last(self, request: Request) -> Response:
+        """The request stays open, because a tab in the background may not get to ask again in time."""
+        self._waiting += 1
+        while self.last_page and self._last is None and not await request.is_disconnected():
+            await asyncio.sleep(0.2)
+        self._waiting -= 1
+        return HTMLResponse(self._last or "", headers=_PAGE_HEADERS)
 
     def _reply(self, here: str, respond: Callable[[], Response]) -> Response:
         with self._turn:

@@ -80,6 +80,21 @@ class BotoMarketplace:
     def approve(self, assignment_id: str) -> None:
         self._call("approve_assignment", AssignmentId=assignment_id)
 
+    def send_bonus(self, worker: str, assignment_id: str, cents: int, note: str, token: str) -> None:
+        self._call(
+            "send_bonus",
+            WorkerId=worker,
+            AssignmentId=assignment_id,
+            BonusAmount=format_cents(cents),
+            Reason=note,
+            UniqueRequestToken=token,
+        )
+
+    def list_bonuses(self, assignment_id: str) -> Iterator[tuple[int, str]]:
+        """The amount and the note of each."""
+        for paid in self._pages("list_bonus_payments", "BonusPayments", AssignmentId=assignment_id):
+            yield int(Decimal(paid["BonusAmount"]) * 100), paid.get("Reason", "")
+
     def ensure_qualification(self, name: str, description: str) -> QualificationView:
         """Create the type, or find the one that an earlier call created, with the description that it has."""
         with suppress(Duplicate):

@@ -51,10 +51,10 @@ _ADVICE = {
     " confirmed them. Add gold labels or another worker, and run again. If these workers are your whole"
     " team, say so with workers.crowd_size.",
     ItemState.CANT_TELL: "Workers could not tell. Check that the items display, and that some label fits.",
-    ItemState.AT_LIMIT: "The answers stayed split. Label them yourself, and name that file as own_labels.",
+    ItemState.AT_LIMIT: "The answers stayed split. Settle them yourself with `crowdtally review`.",
     ItemState.OUT_OF_BUDGET: "Raise the budget, or policy.answers_per_item if you set it, and run again.",
     ItemState.NO_WORKERS_LEFT: "Nobody was left to ask. Bring in another worker, raise workers.crowd_size if"
-    " you set it, and use `crowdtally resume`. Or label them yourself, and name that file as own_labels.",
+    " you set it, and use `crowdtally resume`. Or settle them yourself with `crowdtally review`.",
     ItemState.STOPPED: "`crowdtally resume` goes on buying for them.",
     ItemState.REFUSED: "The marketplace would not take them, and the log says why. Mend that, and run again.",
     ItemState.REMOVED: "The marketplace removed their HITs. Ask its operator why.",

@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from orchestrator.money import in_currency
 from orchestrator.reports import campaign_charts
+from orchestrator.reports.banner import Banner
 from orchestrator.reports.page import render
 
 
@@ -37,13 +40,18 @@ class DoubtfulItem:
 
 @dataclass(frozen=True)
 class WorkerRow:
-    name: str
+    worker: str
     answers: int
     agreement: float | None
-    score: float | None
+    spammer_score: float | None
+    gold_answers: int
+    gold_score: float | None
+    seconds_per_item: float | None
+    too_fast: bool
+    ruling: str | None
     excluded: bool
     earned_cents: int
-    hourly_cents: int | None
+    hourly_cents: float | None
 
 
 @dataclass(frozen=True)
@@ -60,7 +68,8 @@ class Extras:
 class CampaignView:
     name: str
     summary: str
-    notice: str
+    banner: Banner
+    notices: Sequence[str]
     tiles: Sequence[Tile]
     item_states: Mapping[str, int]
     budget_cents: int
@@ -84,6 +93,7 @@ def campaign_page(view: CampaignView, *, live: bool, menu: Mapping[str, str] | N
         "campaign.html",
         view=view,
         live=live,
+        money=partial(in_currency, currency=view.currency),
         menu=menu,
         here="",
         spending=campaign_charts.spending(view.spending, view.budget_cents, view.currency),

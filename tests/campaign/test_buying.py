@@ -115,7 +115,7 @@ def test_a_wait_for_newcomers_is_explained_and_can_be_ended(make_world):
     assert not world.status().notice
     world.clock.advance(300)
     assert world.tick() == "running"
-    assert "set workers.crowd_size = 3 and run again" in world.status().notice
+    assert "set `workers.crowd_size = 3`" in world.status().banner.remedy
     world.configure(workers={"crowd_size": 3})
     world.start()
     assert [world.tick() for _ in range(3)][-1] == "converged"

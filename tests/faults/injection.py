@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 from orchestrator.market.api.signature import WINDOW_SECONDS
 from tests.campaign.world import Crash, throttled
 
-PURCHASES = ("CreateHIT", "CreateAdditionalAssignmentsForHIT")
+PURCHASES = ("CreateHIT", "CreateAdditionalAssignmentsForHIT", "SendBonus")
 
 
 class Faults:
@@ -84,6 +84,11 @@ class Faults:
         if "Assignments" in body:
             old = [each for each in body["Assignments"] if not settled <= each["SubmitTime"] <= self.clock()]
             shown = {"Assignments": old}
+        elif "BonusPayments" in body:
+            paid = body["BonusPayments"]
+            shown = {
+                "BonusPayments": [each for each in paid if not settled <= each["GrantTime"] <= self.clock()]
+            }
         elif "HITs" in body:
             shown = {
                 "HITs": [

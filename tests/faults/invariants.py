@@ -21,12 +21,14 @@ def check_books(world, work_lost=0):
     """For a campaign that has ended. `work_lost` counts the submissions that restoring the market erased."""
     with open_store(world.settings) as database, database.read() as session:
         campaign = session.exec(select(ours.Campaign)).one()
-        hits, assignments, entries, workers = (
+        hits, assignments, entries, workers, bonuses = (
             session.exec(select(table).order_by(table.id)).all()
-            for table in (ours.Hit, ours.Assignment, ours.Entry, ours.Worker)
+            for table in (ours.Hit, ours.Assignment, ours.Entry, ours.Worker, ours.Bonus)
         )
     assert ours.State(campaign.state).ended, f"the campaign is {campaign.state}"
     _check_ledger(world, campaign, entries)
+    _check_bonuses(world, bonuses, assignments)
+    entries = [entry for entry in entries if entry.bonus_id is None]
     lost = {a.id: a for a in assignments if a.status == "Owed"}
     assignments = [a for a in assignments if a.id not in lost]
     assert len(lost) <= work_lost, "wages are owed for work that the market has, or that was never done"
@@ -40,14 +42,35 @@ def check_books(world, work_lost=0):
 
     submitted = world.rows(theirs.Assignment, theirs.Assignment.answer.is_not(None))
     raw = {a.remote_id: a.raw for a in assignments}  # the market keeps no copy of a withdrawn answer
+    dropped = {key for key, text in raw.items() if text == ours.ERASED}
     assert sorted((a.remote_id, workers[a.worker_id].name, a.raw, a.status) for a in assignments) == sorted(
-        (a.id, a.worker_id, raw.get(a.id) if a.answer == ERASED else a.answer, "Approved") for a in submitted
+        (a.id, a.worker_id, raw.get(a.id) if a.answer == ERASED or a.id in dropped else a.answer, "Approved")
+        for a in submitted
     ), "the stored assignments are not those submitted"
     spends = [entry for entry in entries if entry.kind == "spend" and entry.cents >= 0]
     booked = Counter(entry.assignment_id for entry in spends if entry.assignment_id not in lost)
     assert booked == Counter(a.id for a in assignments), "an assignment is not booked exactly once"
     paid = Counter(entry.assignment_id for entry in world.rows(theirs.Entry, theirs.Entry.kind == "reward"))
     assert paid == Counter(a.id for a in submitted), "an assignment is not paid exactly once"
+
+
+def has_unsent_bonus(world):
+    with open_store(world.settings) as database, database.read() as session:
+        return session.exec(select(ours.Bonus).where(ours.UNSETTLED_BONUS)).first() is not None
+
+
+def _check_bonuses(world, bonuses, assignments):
+    work = {assignment.id: assignment for assignment in assignments}
+    booked = [
+        (work[b.assignment_id].remote_id, b.amount_cents, b.note) for b in bonuses if b.outcome == "done"
+    ]
+    paid = [
+        (e.assignment_id, e.cents, e.reason) for e in world.rows(theirs.Entry, theirs.Entry.kind == "bonus")
+    ]
+    assert sorted(booked) == sorted(paid), "a bonus is not paid exactly once"
+    for bonus in bonuses:
+        excused = bonus.trouble == "undone" or work[bonus.assignment_id].status == "Owed"
+        assert bonus.outcome == "done" or excused, f"a bonus was given up: {bonus.trouble}"
 
 
 def _check_ledger(world, campaign, entries):

@@ -7,9 +7,13 @@ from tempfile import TemporaryDirectory
 
 import pytest
 from sqlalchemy.exc import OperationalError
+from sqlmodel import select
 
 from orchestrator.campaign import control
+from orchestrator.campaign.buying.records import Records
+from orchestrator.campaign.review.owner import Owner
 from orchestrator.campaign.store.database import open_store
+from orchestrator.campaign.store.schema import Assignment, Worker
 from orchestrator.campaign.tick.account.restored import WentBack
 from orchestrator.campaign.tick.account.turns import RunBefore
 from orchestrator.campaign.tick.account.watermark import Overtaken
@@ -20,7 +24,7 @@ from orchestrator.market.core.base.schema import Hit, Requester
 from orchestrator.money import format_cents
 from tests.campaign.world import DAY, REQUESTER, Crash, World, crowd
 from tests.faults.injection import Faults
-from tests.faults.invariants import check_books, check_cap
+from tests.faults.invariants import check_books, check_cap, has_unsent_bonus
 from tests.faults.mishaps import back_up, copy_campaign, restore
 
 RATES = {
@@ -52,6 +56,15 @@ MISHAP_RATES = {
     "market backed up": 0.2,
     "market restored": 0.15,
 }
+OWNER_RATES = {
+    "bonus": 0.25,
+    "action undone": 0.05,
+    "worker excluded": 0.02,
+    "reposted": 0.02,
+    "asked again": 0.01,
+    "assignment dropped": 0.02,
+}
+MOST_ACTIONS = 6
 QUESTIONS = ("bird", "nest", "song")
 MOST_STEPS = 600
 LIFETIME_SECONDS = 1800
@@ -63,6 +76,7 @@ def simulate(seed, rates=None, **settings):
     chance = random.Random(seed)
     with TemporaryDirectory() as folder, closing(random_world(Path(folder), chance, **settings)) as world:
         drawn = {kind: rate * chance.choice([0, 1, 2]) for kind, rate in (RATES | MISHAP_RATES).items()}
+        drawn |= OWNER_RATES if seed % 2 else {}
         faults = Faults(world.clock, chance, rates or drawn, lag_seconds=chance.choice([0, 0, 20, 90, 900]))
         try:
             Run(world, faults, crowd(chance.randint(3, 7))).to_the_end()
@@ -164,10 +178,12 @@ class Run:
                         check_cap(world, self._budget_cents)
                 self._seats = [seat for seat in self._seats if not seat.overtaken]
                 assert self._seats, "no copy of the campaign may go on"
-                if all(seat.state and seat.state.ended and not seat.edited for seat in self._seats):
+                ended = all(seat.state and seat.state.ended and not seat.edited for seat in self._seats)
+                if ended and not any(has_unsent_bonus(seat.world) for seat in self._seats):
                     break
                 busy = self.workers_turn()
                 self._user_turn()
+                self._owner_turn()
                 world.clock.advance(self._pause(busy))
         for seat in self._seats:
             assert not seat.edited, "added items were never taken up"
@@ -270,6 +286,33 @@ class Run:
         elif self.random.random() < 0.3:
             self._budget_cents += 18
             seat.world.configure(budget=format_cents(self._budget_cents))
+
+    def _owner_turn(self):
+        """In the console, which is a process of its own. With two copies, either's books would do."""
+        seat, rates = self._seats[0], self.faults.rates
+        if len(self._seats) > 1 or not seat.running or not rates.keys() & OWNER_RATES.keys():
+            return
+        with open_store(seat.world.settings) as database, suppress(InputError):
+            owner = Owner(Records(seat.world.settings, database), "ada", self.faults.daemon_clock)
+            with database.read() as session:
+                work_done = session.exec(
+                    select(Assignment.remote_id, Worker.name).join(Worker).order_by(Assignment.id)
+                ).all()
+            if not work_done or len(log := owner.records.rulings.log) >= MOST_ACTIONS:
+                return
+            assignment, worker = self.random.choice(work_done)
+            if self.faults.strikes("bonus"):
+                owner.bonus(worker, format_cents(self.random.randint(1, 9)), f"Thanks {len(log) % 2}")
+            if self.faults.strikes("action undone") and log:
+                owner.undo(self.random.choice(log).id + self.random.randrange(2))
+            if self.faults.strikes("worker excluded"):
+                owner.exclude(worker)
+            if self.faults.strikes("reposted"):
+                owner.repost()
+            if self.faults.strikes("asked again"):
+                owner.ask_again([self.random.choice(seat.world.items)])
+            if self.faults.strikes("assignment dropped"):
+                owner.drop([assignment])
 
     def _take_funds(self):
         market = self.world.market

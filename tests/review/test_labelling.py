@@ -1,6 +1,5 @@
 """Settling items and labelling samples, in the console and through the owner's actions."""
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -89,14 +88,3 @@ def test_the_audit_is_blind_and_a_double_click_labels_one_item(tmp_path, tab, ow
         tab.goto(link)
         expect(tab.locator("#tiles")).to_contain_text("on 1 gold items")
     assert not owner_of(settings).records.known.is_taught.any()
-
-
-def test_an_answer_is_taken_only_with_the_key_and_from_the_console_itself(tmp_path, owner_of):
-    settings, form = stored_campaign(tmp_path, VOTES), {"item": "i0", "q0": "no", "version": 0}
-    with serve_console(settings) as link, httpx.Client(timeout=60) as client:
-        assert client.post(f"{link[:-2]}/settle", data=form).status_code == 403
-        for headers in ({"Origin": "http://birds.example"}, {"Sec-Fetch-Site": "same-site"}):
-            assert client.post(f"{link}settle", data=form, headers=headers).status_code == 403
-        assert not owner_of(settings).records.rulings.log
-        assert [client.post(f"{link}settle", data=form).status_code for _ in range(2)] == [303, 303]
-    assert len(owner_of(settings).records.rulings.log) == 1

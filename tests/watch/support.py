@@ -1,5 +1,7 @@
 """Stores written directly, so that a test can say exactly who answered what."""
 
+import time
+
 import numpy as np
 import tomli_w
 from sqlalchemy import insert
@@ -11,7 +13,9 @@ from orchestrator.campaign.store.schema import Answer, Assignment, Campaign, Ent
 REASON = "yes 2, no 1; minority share 0.33 is above 0.3"
 
 
-def stored_campaign(folder, votes, *, columns=lambda item: {"text": "a crow"}, state="running", **given):
+def stored_campaign(
+    folder, votes, *, columns=lambda item: {"text": "a crow"}, state="running", workers_each=150, **given
+):
     """`votes` has a string such as "yyn" for each item, in which y is yes and n is no.
 
     A HIT holds 10 items and pays $0.10 plus $0.02. Each assignment took a minute, one after the other.
@@ -26,7 +30,10 @@ def stored_campaign(folder, votes, *, columns=lambda item: {"text": "a crow"}, s
     }
     (folder / "birds.toml").write_text(tomli_w.dumps(document | given))
     settings = load_settings(folder / "birds.toml")
-    rows = _purchases(votes)
+    rows = _purchases(votes, workers_each)
+    start = int(time.time()) - 60 * len(rows[Hit])
+    for row in rows[Assignment]:
+        row |= {key: start + row[key] for key in ("accepted_at", "submitted_at")}
     rows[Item] += [{"id": i, "name": f"i{i}", "columns": columns(i), "digest": ""} for i in range(len(votes))]
     with open_store(settings) as database, database.write() as session:
         session.add(
@@ -40,7 +47,7 @@ def stored_campaign(folder, votes, *, columns=lambda item: {"text": "a crow"}, s
                 state=state,
                 budget_cents=settings.budget,
                 spent_cents=12 * len(rows[Hit]),
-                ticked_at=60 * len(rows[Hit]),
+                ticked_at=start + 60 * len(rows[Hit]),
             )
         )
         for table, values in rows.items():
@@ -49,14 +56,14 @@ def stored_campaign(folder, votes, *, columns=lambda item: {"text": "a crow"}, s
     return settings
 
 
-def _purchases(votes):
+def _purchases(votes, workers_each):
     rows = {table: [] for table in (Item, Worker, Hit, Intent, Assignment, Answer, Entry)}
     depths, workers = np.array([len(given) for given in votes]), {}
     for level in range(depths.max()):
         items = np.flatnonzero(depths > level).tolist()
         for start in range(0, len(items), 10):
             slots, key = items[start : start + 10], len(rows[Hit]) + 1
-            worker = workers.setdefault((level, start // 10 % 150), len(workers))
+            worker = workers.setdefault((level, start // 10 % workers_each), len(workers))
             why = {str(item): REASON for item in slots if level >= 3}
             price = {"reward_cents": 10, "assignment_cents": 12, "stage": "closed"}
             times = {"accepted_at": 60 * key - 60, "submitted_at": 60 * key}

@@ -54,7 +54,7 @@ def test_status_names_both_baselines_in_dollars(tmp_path):
     file = stored_campaign(tmp_path, HALF_DONE[:100], state="converged").path
     text = " ".join(invoke("status", file).output.split())
     assert "Final cost $3.84" in text
-    assert "$11.76 less than a fixed 13 per item; $0.24 more than a fixed 3 per item" in text
+    assert "$0.24 more than a fixed 3 per item; $11.76 less than a fixed 13 per item" in text
     assert "Audit" not in text
     found = as_json("status", file)
     assert [(b["cost_cents"], b["saved_cents"]) for b in found["baselines"]] == [(1560, 1176), (360, -24)]

@@ -94,7 +94,8 @@ def test_the_report_is_one_file_that_fetches_nothing(settings, tmp_path, tab):
 
 def test_the_dashboard_follows_the_store_and_shows_how_the_run_ended(settings, tab):
     with serve_dashboard(settings) as url:
-        tab.goto(url)
+        with tab.expect_request("**/last"):
+            tab.goto(url)
         check_the_page(tab)
         tab.get_by_label("Find an item").fill("i1")
         with open_store(settings) as database, locked_campaign(database) as (_, campaign):

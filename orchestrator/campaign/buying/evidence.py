@@ -39,7 +39,7 @@ class Evidence:
         self._policy = settings.policy
         self._kinds = [question.kind for question in settings.task.asked]
         self._terms = Terms(known)
-        self._last_id = 0
+        self.last_id = 0
         self.every_row = np.empty((0, 2 + len(self._kinds)), dtype=np.int64)  # item, worker, labels...
         self.n_items = known.taught.shape[1]
         self.fits = 0
@@ -47,9 +47,9 @@ class Evidence:
 
     def refresh(self, session: Session, terms: Terms) -> None:
         if terms.rewrites != self._terms.rewrites:
-            self.every_row, self._last_id = self.every_row[:0], 0
+            self.every_row, self.last_id = self.every_row[:0], 0
         query = select(Answer.id, Answer.item_id, Answer.worker_id, Answer.labels)
-        query = query.where(Answer.id > self._last_id).order_by(col(Answer.id))
+        query = query.where(Answer.id > self.last_id).order_by(col(Answer.id))
         parts = [
             np.array(
                 [[answer_id, item, worker, *labels] for answer_id, item, worker, labels in part], np.int64
@@ -58,7 +58,7 @@ class Evidence:
         ]
         if parts:
             self.every_row = np.concatenate([self.every_row, *(part[:, 1:] for part in parts)])
-            self._last_id = int(parts[-1][-1, 0])
+            self.last_id = int(parts[-1][-1, 0])
         before, self._terms = self._terms, terms
         retaught = terms.known is not before.known and (terms.known.taught != before.known.taught).any()
         if parts or retaught or terms != before:

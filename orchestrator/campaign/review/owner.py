@@ -128,7 +128,7 @@ class Owner:
 
     def ask_again(self, items: Iterable[str]) -> Action:
         """Set the items' answers aside, so that they are bought anew, from the same workers too."""
-        names = list(dict.fromkeys([items] if isinstance(items, str) else items))
+        names = list(dict.fromkeys(items))
         if not names:
             raise InputError("name at least one item to ask again")
         numbers = [self._item(name) for name in names]
@@ -145,7 +145,7 @@ class Owner:
 
     def drop(self, assignments: Iterable[str]) -> Action:
         """Erase these assignments' answers for good. What was paid for them stays in the books."""
-        keys = list(dict.fromkeys([assignments] if isinstance(assignments, str) else assignments))
+        keys = list(dict.fromkeys(assignments))
         if not keys:
             raise InputError("name at least one assignment to drop")
         with self._books() as books:

@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, col, select
 
 from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import Campaign, Hit, Stage, Standing, State
 from orchestrator.database import Database
 from orchestrator.errors import CrowdtallyError, InputError
@@ -53,6 +54,9 @@ def begin(session: Session) -> None:
     """Set the campaign going, unless the user has halted it."""
     campaign = session.exec(select(Campaign).with_for_update()).one()
     campaign.unquoted = False
+    campaign.notices = {
+        kind: text for kind, text in campaign.notices.items() if kind != NoticeKind.DAEMON_LEFT
+    }
     if not State(campaign.state).halted:
         campaign.state = State.RUNNING
 

@@ -82,6 +82,11 @@ class Ledger:
         bonus.outcome = Outcome.DONE
         self._enter_bonus("spend", bonus, bonus.cost_cents)
 
+    def doubt_bonus(self, bonus: Bonus) -> None:
+        """Hold the cost of a paid bonus again, since the marketplace no longer lists it."""
+        bonus.outcome = Outcome.UNKNOWN
+        self._enter_bonus("spend", bonus, -bonus.cost_cents)
+
     def drop_bonus(self, bonus: Bonus, reason: str) -> None:
         """Give up a bonus that was certainly not paid."""
         bonus.outcome, bonus.trouble = Outcome.DROPPED, reason

@@ -8,6 +8,7 @@ class NoticeKind(StrEnum):
     """The gravest comes first."""
 
     RESTORED = "restored"
+    DAEMON_LEFT = "daemon_left"
     DATABASE_DOWN = "database_down"
     MARKETPLACE_DOWN = "marketplace_down"
     NO_FUNDS = "no_funds"

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import JSON, BigInteger, CheckConstraint, Double, String, UniqueConstraint
 from sqlalchemy.orm import registry
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, SQLModel, col
 
 ERASED = "(erased)"
 """What is left of the submission of an assignment that the owner has dropped."""
@@ -267,6 +267,9 @@ class Bonus(Row, table=True):
     first_sent_at: float = Field(default=0, sa_type=Double)
     last_sent_at: float = Field(default=0, sa_type=Double)
     trouble: str = ""  # why it was dropped
+
+
+UNSETTLED_BONUS = col(Bonus.outcome).in_([Outcome.READY, Outcome.UNKNOWN])
 
 
 class Upload(Row, table=True):

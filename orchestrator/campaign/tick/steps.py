@@ -8,7 +8,8 @@ from orchestrator import log
 from orchestrator.campaign.buying.planning import Planner
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.notices import NoticeKind
-from orchestrator.campaign.store.schema import Assignment, State
+from orchestrator.campaign.store.schema import UNSETTLED_BONUS, Assignment, Bonus, State
+from orchestrator.campaign.tick.account.bonuses import send_bonuses
 from orchestrator.campaign.tick.account.check import check_account
 from orchestrator.campaign.tick.account.clock_steps import correct_future_times
 from orchestrator.campaign.tick.account.watermark import Account
@@ -44,7 +45,7 @@ class Steps:
         vars(self.account).pop("fingerprint", None)
         self.notifications.subscribed = False  # new terms make a new type of HIT
 
-    def tick(self) -> State:
+    def tick(self, *, may_buy: bool = True) -> State:
         """Raises `Unavailable` if the marketplace is down. Whatever was done until then is stored."""
         context = self.context
         check_account(self.account)
@@ -53,8 +54,9 @@ class Steps:
         pay(context)
         tend(context, survey)
         tidy(context)
+        send_bonuses(self.account)
         situation = context.records.read()
-        if situation.campaign.state == State.RUNNING and context.catalog.checked:
+        if situation.campaign.state == State.RUNNING and context.catalog.checked and may_buy:
             ending = _buy(context, situation, self.pilot)
         else:
             context.store.call_off()
@@ -101,12 +103,15 @@ def _remember(store: Store, situation: Situation) -> None:
     progress = [decision.progress.model_dump(mode="json") for decision in situation.decisions]
     if progress != situation.campaign.progress:
         with store.books() as books:
-            books.campaign.progress = progress
+            if books.campaign.reservations == situation.campaign.reservations:  # or the owner has reset it
+                books.campaign.progress = progress
 
 
 def _conclude(context: Context, situation: Situation, ending: State | None) -> State:
     """End only if the decision was made with no answer due, and everyone has been paid."""
     if situation.hits or context.store.has(select(Assignment.id).where(Assignment.status == "Submitted")):
+        ending = None
+    if ending is not State.STOPPED and context.store.has(select(Bonus.id).where(UNSETTLED_BONUS)):
         ending = None
     if ending and ending.finished:
         tidy(context, everything=True)

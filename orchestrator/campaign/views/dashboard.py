@@ -1,6 +1,5 @@
 """The campaign's page, live. On its own it is read-only; the console adds pages that change things."""
 
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,19 +14,15 @@ from orchestrator.reports.campaign import campaign_page
 _REST = 4
 """A page is reused for this many times as long as it took to make: the daemon may share this process."""
 
-_WATCHED_SECONDS = 5
-"""A page that is in view fetches itself more often than this."""
-
 
 @contextmanager
 def serve_dashboard(settings: Settings, port: int = 0) -> Iterator[str]:
     """Serve a campaign that has begun until the block ends, and yield its link."""
     with open_records(settings) as records:
         site = Site(settings.name)
-        dashboard = Dashboard(site, lambda: records)
+        site.last_page = Dashboard(site, lambda: records).last_page
         with site.serve(port) as link:
             yield link
-            dashboard.show_the_end()
 
 
 class Dashboard:
@@ -35,24 +30,18 @@ class Dashboard:
 
     def __init__(self, site: Site, records: Callable[[], Records]) -> None:
         self._site, self._records = site, records
-        self._html, self._fresh_until, self._busy_until = "", 0.0, 0.0
-        self._ending, self._ended = threading.Event(), threading.Event()
+        self._html, self._fresh_until = "", 0.0
         site.page("", self._page)
 
-    def show_the_end(self) -> None:
-        """If someone is watching, wait until their page has fetched how the run ended."""
-        self._ending.set()
-        if (left := self._busy_until - time.monotonic()) > 0:
-            self._ended.wait(left)
+    def last_page(self) -> str:
+        return self._draw(live=False)
 
     def _page(self, query: Fields) -> str:
-        is_last, start, is_refresh = self._ending.is_set(), time.monotonic(), "refresh" in query
-        if is_last or not is_refresh or start >= self._fresh_until:
-            view = overview(self._records().read(), self._site.link)
-            self._html = campaign_page(view, live=not is_last, menu=self._site.menu)
+        if (start := time.monotonic()) >= self._fresh_until or "refresh" not in query:
+            self._html = self._draw(live=True)
             self._fresh_until = time.monotonic() + _REST * (time.monotonic() - start)
-        if is_refresh:
-            self._busy_until = time.monotonic() + _WATCHED_SECONDS
-        if is_last:
-            self._ended.set()
         return self._html
+
+    def _draw(self, *, live: bool) -> str:
+        view = overview(self._records().read(), self._site.link)
+        return campaign_page(view, live=live, menu=self._site.menu)

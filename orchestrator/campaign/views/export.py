@@ -2,17 +2,30 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sqlalchemy import func
+from sqlalchemy import ColumnElement, func
 from sqlmodel import Session, col, select
 
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.own_columns import with_types
-from orchestrator.campaign.store.schema import Assignment, Entry, Hit, Item, Worker
+from orchestrator.campaign.store.schema import (
+    Answer,
+    Assignment,
+    Bonus,
+    Entry,
+    FormerAnswer,
+    Hit,
+    Item,
+    Outcome,
+    Worker,
+)
 from orchestrator.campaign.tick.account.restored import wages_owed
+from orchestrator.campaign.views.conduct import conduct_columns
+from orchestrator.campaign.views.history import deeds
 from orchestrator.campaign.views.status import audit_truth
 from orchestrator.files.results import Columns, beside, label_columns, named, worker_columns
 from orchestrator.files.write import spare_inputs, write_table
@@ -22,18 +35,24 @@ def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
     records = situation.records
     with records.database.read() as session:
         own = _own_columns(situation, session)
+        answers, set_aside = _answer_tables(situation, session)
         tables = {
             "labels": _labels(situation),
-            "answers": _answers(situation),
+            "answers": answers,
             "workers": workers_table(situation, session),
             "assignments": _assignments(session),
             "ledger": _ledger(session),
         }
+        if records.rulings.log:
+            tables |= {"actions": _actions(situation, session), "set_aside": set_aside}
         if owed := wages_owed(session):
             tables["owed"] = _columns(("worker", "assignments", "owed_cents"), owed)
     if suffix != ".csv":
         own = with_types(records.settings.items, own)
-        tables["answers"]["item"] = own["item"].take(records.evidence.rows[:, 0])
+        for table in (answers, set_aside):
+            table["item"] = own["item"].take(
+                np.array([records.numbers[str(name)] for name in table["item"]], int)
+            )
     tables["labels"] = _beside(tables["labels"], own)
     paths = [out / f"{name}{suffix}" for name in tables]
     spare_inputs(paths, [records.more_own, *records.settings.input_files])
@@ -64,7 +83,8 @@ def _labels(situation: Situation) -> Columns:
             if len(asked) > 1 and key not in ("item", "answers", "state"):
                 key = question.name if key == "label" else f"{question.name}_{key}"
             table[key] = values
-    return table
+    audited = np.any([audit_truth(situation, index) >= 0 for index in range(len(asked))], axis=0)
+    return _with(table, audited=audited)
 
 
 def _own_columns(situation: Situation, session: Session) -> dict[str, Any]:
@@ -91,15 +111,50 @@ def _question_columns(situation: Situation, index: int) -> Columns:
     )
 
 
-def _answers(situation: Situation) -> Columns:
-    """One that counts for no label has its row, with the label empty."""
-    records, rows = situation.records, situation.records.evidence.rows
-    asked = records.settings.task.asked
+def _answer_tables(situation: Situation, session: Session) -> tuple[Columns, Columns]:
+    """The answers that the labels rest on, and those that the owner has set aside."""
+    records = situation.records
+    barred = [worker.id for worker in situation.workers if records.rulings.workers.get(worker.name)]
+    theirs = col(Answer.worker_id).in_(barred)
+    standing = _answers(situation, session, Answer, ~theirs, col(Answer.id) <= records.evidence.last_id)
+    excluded, former = (
+        _answers(situation, session, Answer, theirs),
+        _answers(situation, session, FormerAnswer),
+    )
+    reasons = ["worker excluded"] * len(excluded["item"]) + ["asked again"] * len(former["item"])
+    aside: Columns = {key: [*excluded[key], *former[key]] for key in standing}
+    return standing, _with(aside, set_aside_because=reasons)
+
+
+def _answers(situation: Situation, session: Session, table: Any, *where: ColumnElement[bool]) -> Columns:
+    """One that counts for no label has its row, with the label empty. An imported one has no time."""
+    records, asked = situation.records, situation.records.settings.task.asked
+    query = select(table.item_id, table.worker_id, table.labels, table.assignment_id).where(*where)
+    query = query.where(table.item_id < len(records.names), table.worker_id < len(situation.workers))
+    found = session.exec(query.order_by(table.id).execution_options(yield_per=5000))
+    cells = chain.from_iterable(
+        (item, worker, *labels, assignment or 0) for item, worker, labels, assignment in found
+    )
+    rows = np.fromiter(cells, np.int64).reshape(-1, 3 + len(asked))
+    times = {key: _time(at) for key, at in session.exec(select(Assignment.id, Assignment.submitted_at))}
     workers = [worker.name for worker in situation.workers]
-    table: Columns = {"item": named(rows[:, 0], records.names), "worker": named(rows[:, 1], workers)}
-    for question, codes in zip(asked, rows[:, 2:].T, strict=True):
-        table[question.name if len(asked) > 1 else "label"] = question.kind.texts(codes)
-    return table
+    columns: Columns = {"item": named(rows[:, 0], records.names), "worker": named(rows[:, 1], workers)}
+    for question, codes in zip(asked, rows[:, 2:-1].T, strict=True):
+        columns[question.name if len(asked) > 1 else "label"] = question.kind.texts(codes)
+    return _with(columns, submitted_at=[times.get(key) for key in rows[:, -1].tolist()])
+
+
+def _with(table: Columns, **more: Any) -> Columns:
+    """A question keeps its name, so a column of ours that has the same one gets `_` after it."""
+    return table | {key + "_" * (key in table): values for key, values in more.items()}
+
+
+def _actions(situation: Situation, session: Session) -> Columns:
+    done = deeds(situation.records, session, situation.records.rulings.log)
+    rows = (
+        (each.id, _time(each.at), each.who, each.kind, each.subject, each.text, each.undone) for each in done
+    )
+    return _columns(("action", "at", "who", "kind", "subject", "description", "undone"), rows)
 
 
 def workers_table(situation: Situation, session: Session) -> Columns:
@@ -113,11 +168,19 @@ def workers_table(situation: Situation, session: Session) -> Columns:
     for worker, *figures in session.exec(query.group_by(col(Assignment.worker_id))):
         totals[worker] = figures
     assignments, earned, worked = totals.T
+    paid = (
+        select(Assignment.worker_id, func.sum(Bonus.amount_cents))
+        .join(Bonus)
+        .where(Bonus.outcome == Outcome.DONE)
+    )
+    bonuses = dict(session.exec(paid.group_by(col(Assignment.worker_id))).all())
     return _worker_quality(situation, names) | {
         "excluded": evidence.excluded,
         "assignments": assignments.astype(int),
         "earned_cents": earned.astype(int),
         "hourly_cents": np.round(earned * 3600 / np.where(worked > 0, worked, np.nan)),
+        "bonus_cents": [int(bonuses.get(worker, 0)) for worker in range(len(names))],
+        **conduct_columns(situation, session),
     }
 
 
@@ -128,7 +191,7 @@ def _worker_quality(situation: Situation, names: Sequence[str]) -> Columns:
         worker_columns(
             workers=names,
             kind=question.kind,
-            answers=evidence.answers(index),
+            answers=evidence.every_answer(index),
             beliefs=evidence.beliefs[index],
             given=situation.records.known.given[index],
         )
@@ -136,7 +199,7 @@ def _worker_quality(situation: Situation, names: Sequence[str]) -> Columns:
     ]
     if len(each) == 1:
         return each[0]
-    labelled = evidence.rows[(evidence.rows[:, 2:] >= 0).any(axis=1), 1]
+    labelled = evidence.every_row[(evidence.every_row[:, 2:] >= 0).any(axis=1), 1]
     agreement = np.ma.masked_invalid([table["agreement"] for table in each]).mean(axis=0)
     return {
         "worker": names,

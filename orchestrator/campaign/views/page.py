@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from dataclasses import fields
 from statistics import median
 from typing import Any
 
@@ -33,13 +33,14 @@ def overview(situation: Situation, link: Link) -> CampaignView:
     status, outlook = status_of(situation), outlook_of(situation)
     settings, finished = situation.records.settings, State(status.state).finished
     with situation.records.database.read() as session:
-        workers, extras = _workers(situation, session), _extras(situation, session)
+        workers, extras = worker_rows(situation), _extras(situation, session)
         doubtful, spending = list(_doubtful(situation, extras, link)), _spending(session)
     ours = {"This campaign" + ("" if finished else ", projected"): outlook.projected_cents or 0}
     return CampaignView(
         name=status.name,
         summary=_summary(situation, status),
-        notice=status.notice,
+        banner=status.banner,
+        notices=status.further_notices(),
         tiles=[
             *_progress_tiles(status, outlook, settings.money),
             *_quality_tiles(status, outlook, settings.task.asked),
@@ -49,7 +50,8 @@ def overview(situation: Situation, link: Link) -> CampaignView:
         budget_cents=status.budget_cents,
         currency=status.currency,
         savings=headlines.savings(outlook, settings.money),
-        costs=ours | {baseline.name.capitalize(): baseline.cost_cents for baseline in outlook.baselines},
+        costs=ours
+        | {baseline.name.capitalize(): baseline.cost_cents for baseline in outlook.baselines[::-1]},
         spending=spending,
         depths=np.bincount(situation.records.evidence.stored).tolist(),
         labels=_labels(situation),
@@ -60,9 +62,9 @@ def overview(situation: Situation, link: Link) -> CampaignView:
 
 
 def _summary(situation: Situation, status: Status) -> str:
-    parts = [_words(status.state).capitalize(), str(situation.records.settings.policy)]
+    parts = [str(situation.records.settings.policy)]
     if status.last_tick_at is not None:
-        parts.append(f"last tick {datetime.fromtimestamp(status.last_tick_at, UTC):%Y-%m-%d %H:%M:%S} UTC")
+        parts.append(f"last tick {headlines.moment(status.last_tick_at)}")
     return " · ".join(parts)
 
 
@@ -97,6 +99,8 @@ def _quality_tiles(status: Status, outlook: Outlook, asked: Sequence[Question]) 
 def _pay_tile(status: Status, workers: list[WorkerRow], money: Money) -> Tile:
     rates = [worker.hourly_cents for worker in workers if worker.hourly_cents is not None]
     crowd = f"{status.workers:,} workers, {status.excluded_workers:,} excluded"
+    if hasty := sum(worker.too_fast for worker in workers):
+        crowd += f"; {hasty:,} too fast to count here"
     return Tile("Median hourly pay", money(round(median(rates))) if rates else "unknown", crowd)
 
 
@@ -111,19 +115,18 @@ def _labels(situation: Situation) -> dict[str, dict[str, int]]:
     return found
 
 
-def _workers(situation: Situation, session: Session) -> list[WorkerRow]:
-    table = workers_table(situation, session)
-    keys = ("worker", "answers", "agreement", "spammer_score", "excluded", "earned_cents", "hourly_cents")
-    columns: list[list[Any]] = [np.asarray(table[key]).tolist() for key in keys]
-    workers = (
-        WorkerRow(name, answers, _known(agreement), _known(score), excluded, earned, _known(hourly, int))
-        for name, answers, agreement, score, excluded, earned, hourly in zip(*columns, strict=True)
-    )
-    return sorted(workers, key=lambda worker: -worker.answers)
+def worker_rows(situation: Situation) -> list[WorkerRow]:
+    """The busiest first. An hourly rate would mean nothing for a worker who is too fast."""
+    with situation.records.database.read() as session:
+        table = workers_table(situation, session)
+    table["hourly_cents"] = np.where(table["too_fast"], np.nan, table["hourly_cents"])  # type: ignore[call-overload]
+    keys = [field.name for field in fields(WorkerRow)]
+    rows = zip(*(np.asarray(table[key]).tolist() for key in keys), strict=True)
+    return sorted((WorkerRow(*map(_known, row)) for row in rows), key=lambda worker: -worker.answers)
 
 
-def _known(figure: float, kind: type = float) -> Any:
-    return None if np.isnan(figure) else kind(figure)
+def _known(cell: Any) -> Any:
+    return None if isinstance(cell, float) and np.isnan(cell) else cell
 
 
 def _extras(situation: Situation, session: Session) -> Extras:

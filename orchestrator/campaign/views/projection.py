@@ -6,9 +6,11 @@ import numpy as np
 from sqlmodel import col, select
 
 from orchestrator.campaign.buying.situation import Situation
-from orchestrator.campaign.store.schema import Answer, Assignment, State
+from orchestrator.campaign.store.schema import Answer, Assignment, Bonus, Outcome, State
+from orchestrator.campaign.views.banner import banner_of
 from orchestrator.inference.answers import Floats, Ints
 from orchestrator.policy.calibration.prices import Job, levels_between
+from orchestrator.policy.states import ItemState
 
 _ITEMS_TO_PROJECT = 20
 _RECENT_ASSIGNMENTS = 200
@@ -52,7 +54,7 @@ def outlook_of(situation: Situation) -> Outlook:
     needed = committed + settings.price.levels_cents(to_come)
     most = committed if state.finished else max(campaign.budget_cents, committed)
     projected = None if likely is None else min(needed, most)
-    comparable = projected is not None and committed > 0 and state not in (State.STOPPING, State.STOPPED)
+    comparable = projected is not None and committed > 0 and needed <= most and _will_finish(situation)
     return Outlook(
         least_cents=min(committed + settings.price.levels_cents(certain), most),
         projected_cents=projected,
@@ -61,6 +63,17 @@ def outlook_of(situation: Situation) -> Outlook:
         agreement={q.name: q.kind.agreement(evidence.answers(i)) for i, q in enumerate(settings.task.asked)},
         baselines=_baselines(situation, min(needed, most)) if comparable else [],
     )
+
+
+def _will_finish(situation: Situation) -> bool:
+    """A campaign that leaves items undone has not saved what they would have cost."""
+    if situation.state in (State.STOPPING, State.STOPPED, State.OUT_OF_BUDGET, State.INCOMPLETE):
+        return False
+    records, closed = situation.records, situation.closed
+    first = min(records.settings.policy.first_answers, records.settings.most_answers)
+    short = (records.evidence.stored < first) & ~records.known.is_own
+    cut_off = {ItemState.REMOVED, ItemState.REFUSED}.intersection(closed.values())
+    return not cut_off and not short[list(closed)].any()
 
 
 def _imported(situation: Situation) -> Ints:
@@ -104,9 +117,9 @@ def _levels_to_come(situation: Situation, imported: Ints) -> tuple[Floats, Float
 
 
 def _seconds_left(situation: Situation, cents_to_come: int, wanted: Floats) -> float | None:
-    """The pace is taken up to the latest tick, so the estimate grows while nobody works."""
+    """None while anything holds the campaign up, since nobody can tell for how long."""
     campaign, unit = situation.campaign, situation.records.settings.assignment_cents
-    if campaign.state != State.RUNNING or campaign.ticked_at is None:
+    if campaign.ticked_at is None or banner_of(situation).kind != "running":
         return None
     with situation.records.database.read() as session:
         query = select(Assignment.accepted_at).order_by(col(Assignment.id).desc())
@@ -134,4 +147,7 @@ def _baselines(situation: Situation, cost_cents: int) -> list[Baseline]:
     """The most that any item may get, and the usual three."""
     job, deepest = job_of(situation), situation.records.settings.most_answers
     prices = {depth: job.fixed_cents(depth) or 0 for depth in (deepest, min(3, deepest))}
-    return [Baseline(f"a fixed {n} per item", cents, cents - cost_cents) for n, cents in prices.items()]
+    with situation.records.database.read() as session:  # they would have been paid either way
+        bonuses = sum(session.exec(select(Bonus.cost_cents).where(Bonus.outcome != Outcome.DROPPED)))
+    costs = {f"a fixed {n} per item": cents + bonuses for n, cents in prices.items()}
+    return [Baseline(name, cents, cents - cost_cents) for name, cents in costs.items()]

@@ -10,9 +10,12 @@ from sqlmodel import select
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.notices import Notice, in_order
 from orchestrator.campaign.store.schema import Assignment, State
+from orchestrator.campaign.views.banner import banner_of
+from orchestrator.campaign.views.projection import outlook_of
 from orchestrator.inference.answers import Ints
 from orchestrator.policy.audit import Measured, Score, against_target
 from orchestrator.policy.states import advice, in_doubt
+from orchestrator.reports.banner import Banner
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Status:
     name: str
     endpoint: str
     state: str
+    banner: Banner
     notice: str
     """The text of the gravest notice."""
     notices: list[Notice]
@@ -48,8 +52,14 @@ class Status:
     exclusion_qualification: str | None
     last_tick_at: float | None
 
+    def further_notices(self) -> list[str]:
+        """Those that say something which neither the banner nor the advice does."""
+        said = " ".join([str(self.banner), *self.advice])
+        return [n.text for n in self.notices if n.text not in said and n.kind != self.banner.kind]
 
-def status_of(situation: Situation) -> Status:
+
+def status_of(situation: Situation, *, attended: bool = False) -> Status:
+    """`attended` is for the daemon itself, which knows that it is running."""
     records, campaign = situation.records, situation.campaign
     evidence = records.evidence
     with records.database.read() as session:
@@ -62,10 +72,12 @@ def status_of(situation: Situation) -> Status:
     states = dict(Counter(situation.item_states).most_common())
     target = records.settings.policy.target_accuracy if State(campaign.state).finished else None
     notices = in_order(campaign.notices)
+    shortfall = outlook_of(situation).shortfall_cents if situation.state is State.OUT_OF_BUDGET else 0
     return Status(
         name=records.settings.name,
         endpoint=campaign.endpoint,
         state=situation.state,
+        banner=banner_of(situation, shortfall, attended=attended),
         notice=notices[0].text if notices else "",
         notices=notices,
         items=evidence.n_items,

@@ -1,12 +1,17 @@
 """A campaign's outlook in words, the same in the terminal and on its page."""
 
-from orchestrator.campaign.views.projection import Outlook
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
 from orchestrator.money import Money
+
+if TYPE_CHECKING:
+    from orchestrator.campaign.views.projection import Outlook
 
 _TIME_UNITS = (("days", 86_400), ("hours", 3600), ("minutes", 60))
 
 
-def final_cost(outlook: Outlook, money: Money, *, finished: bool) -> tuple[str, str]:
+def final_cost(outlook: "Outlook", money: Money, *, finished: bool) -> tuple[str, str]:
     """The figure, and what there is to say about it."""
     notes = []
     if outlook.projected_cents is None:
@@ -21,17 +26,26 @@ def final_cost(outlook: Outlook, money: Money, *, finished: bool) -> tuple[str, 
     return figure, "; ".join(notes)
 
 
-def savings(outlook: Outlook, money: Money) -> list[str]:
+def savings(outlook: "Outlook", money: Money) -> list[str]:
+    """The usual three answers come first, since hardly anyone would buy the most for every item."""
     return [
         f"{money(abs(baseline.saved_cents))} {'more' if baseline.saved_cents < 0 else 'less'}"
         f" than {baseline.name}"
-        for baseline in outlook.baselines
+        for baseline in reversed(outlook.baselines)
     ]
 
 
 def titled(title: str, question: str) -> str:
     """A lone question has no name that the user would know."""
     return title if question == "label" else f"{title} on {question}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def moment(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def _duration(seconds: float) -> str:

@@ -33,18 +33,32 @@
     }
   }
 
+  let over = false;
+  const load = (address) => fetch(address).then((reply) => reply.ok && reply.text()).catch(() => false);
+  const show = (html) => update(new DOMParser().parseFromString(html, "text/html"));
+
   async function refresh() {
     if (!document.hidden) {
-      const html = await fetch("?refresh").then((reply) => reply.ok && reply.text()).catch(() => false);
+      const html = await load("?refresh");
+      if (over) return;
       $("offline").hidden = Boolean(html);
-      const page = html && new DOMParser().parseFromString(html, "text/html");
-      if (page) update(page);
-      if (page && !page.getElementById("offline")) return; // the run's last page
+      if (html) show(html);
     }
     setTimeout(refresh, REFRESH_MS);
   }
 
+  // The server answers this when the run ends, just before it leaves.
+  async function awaitTheEnd() {
+    const html = await load("last");
+    if (!html) return;
+    over = $("offline").hidden = true;
+    show(html);
+  }
+
   $("search").addEventListener("input", listOrders);
   listOrders();
-  if ($("offline")) setTimeout(refresh, REFRESH_MS);
+  if ($("offline")) {
+    setTimeout(refresh, REFRESH_MS);
+    setTimeout(awaitTheEnd, 1000);
+  }
 })();

@@ -7,6 +7,7 @@ from sqlmodel import col, select
 from orchestrator import log
 from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import Hit, Stage, State
+from orchestrator.campaign.tick.account.bonuses import doubt_lost_bonuses
 from orchestrator.campaign.tick.account.losses import examine
 from orchestrator.campaign.tick.account.restored import NOTICE, WentBack, forget_setup, put_right
 from orchestrator.campaign.tick.account.watermark import (
@@ -50,6 +51,8 @@ def _catch_up(account: Account, qualification: str, found: Mark | None) -> bool:
     """Bring the mark level with the store, and say whether the marketplace had lost anything."""
     context, mark = account.context, found or Mark()
     own = account.own_mark(mark)
+    if mark.trails(own):
+        doubt_lost_bonuses(context, mark)
     restored = mark.trails(own) and put_right(context, examine(context, mark, own), mark)
     if found is None:
         with context.store.books() as books:

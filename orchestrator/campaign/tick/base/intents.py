@@ -1,13 +1,16 @@
 """An intent's changes of outcome. Each is one transaction, together with the money that it moves."""
 
 import secrets
+from typing import TypeVar
 
 from sqlmodel import Session, col, select
 
 from orchestrator import log
-from orchestrator.campaign.store.schema import Hit, Intent, Outcome, Stage
+from orchestrator.campaign.store.schema import Bonus, Hit, Intent, Outcome, Stage
 from orchestrator.campaign.tick.base.store import Store
 from orchestrator.mturk.protocol import HitView
+
+Call = TypeVar("Call", Intent, Bonus)
 
 UNFINISHED = col(Intent.outcome).in_([Outcome.READY, Outcome.UNKNOWN])
 
@@ -25,10 +28,10 @@ def buying(store: Store) -> set[int]:
     return set(store.all(select(Intent.hit_id).where(UNFINISHED)))
 
 
-def mark_sent(store: Store, intent: Intent) -> bool:
+def mark_sent(store: Store, intent: Call) -> bool:
     """Commit that the call may happen, before it does. False if another daemon has moved the intent on."""
     with store.books() as books:
-        stored = books.session.get_one(Intent, intent.id)
+        stored = books.session.get_one(type(intent), intent.id)
         if stored.model_dump() != intent.model_dump():
             return False
         if stored.outcome == Outcome.READY:
@@ -37,13 +40,13 @@ def mark_sent(store: Store, intent: Intent) -> bool:
     return True
 
 
-def mark_unsent(store: Store, intent: Intent, *, proven: bool = False) -> Intent:
+def mark_unsent(store: Store, intent: Call, *, proven: bool = False) -> Call:
     """The last call did nothing, so the intent is as it was. With `proven`, no earlier call did either.
 
     A token that certainly bought nothing is replaced, since a failed call may have used it up.
     """
     with store.books() as books:
-        stored = books.session.get_one(Intent, intent.id)
+        stored = books.session.get_one(type(intent), intent.id)
         if stored.outcome == Outcome.UNKNOWN:
             stored.last_sent_at = intent.last_sent_at
             if proven or intent.outcome == Outcome.READY:

@@ -136,8 +136,7 @@ def mind_stranded_hits(context: Context, situation: Situation) -> None:
         context.notify(
             NoticeKind.STRANDED,
             "The open HITs need someone new: everyone who has worked so far has answered their items or is"
-            " excluded. If nobody else will come, set workers.crowd_size ="
-            f" {situation.workers_seen} and run again, to finish without them.",
+            " excluded.",
         )
 
 

@@ -1,0 +1,109 @@
+"""The console's actions as methods of the Python API's `Campaign`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from typing import Any
+
+from orchestrator.campaign.control import send_bonuses_now
+from orchestrator.campaign.review.desk import open_desk
+from orchestrator.campaign.review.owner import Labels, Owner
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.startup import Environment
+from orchestrator.campaign.store.schema import Action
+from orchestrator.campaign.views.cards import doubtful_items
+from orchestrator.campaign.views.history import Deed, deeds
+from orchestrator.campaign.views.read_only import open_records
+from orchestrator.files.base.values import answer_text
+
+
+class OwnerActions(ABC):
+    """Each action returns its entry in the history, and reaches a daemon in any process.
+
+    Items and labels may be given with the types that they have in a frame.
+    """
+
+    who: str | None = None
+    """The name that is recorded with each action. By default it is the login name."""
+    _environment: Environment
+
+    @property
+    @abstractmethod
+    def settings(self) -> Settings: ...
+
+    def console(self, port: int = 0) -> AbstractContextManager[str]:
+        """Serve the console for the length of a `with` block, which is given its link."""
+        from orchestrator.campaign.review.server import serve_console  # its charts are slow to import
+
+        return serve_console(self.settings, port, self.who, self._environment)
+
+    def doubtful(self) -> list[str]:
+        """The ids of the items to settle, the most doubtful first."""
+        with open_records(self.settings) as records:
+            return [records.names[item] for item in doubtful_items(records.read()).tolist()]
+
+    def workers(self) -> list[dict[str, Any]]:
+        """The rows of the console's table of workers, the busiest first."""
+        from orchestrator.campaign.views.page import worker_rows
+
+        with open_records(self.settings) as records:
+            return [asdict(row) for row in worker_rows(records.read())]
+
+    def history(self) -> list[Deed]:
+        with open_records(self.settings) as records, records.database.read() as session:
+            return deeds(records, session, records.rulings.log)
+
+    def settle(self, item: object, label: object) -> Deed:
+        """With several questions, `label` is a dict that has one for each, by the question's name."""
+        return self._act(lambda owner: owner.settle(answer_text(item), _labels(label)))
+
+    def label_gold(self, item: object, label: object) -> Deed:
+        return self._act(lambda owner: owner.label_gold(answer_text(item), _labels(label)))
+
+    def label_audit(self, item: object, label: object) -> Deed:
+        return self._act(lambda owner: owner.label_audit(answer_text(item), _labels(label)))
+
+    def exclude(self, worker: str) -> Deed:
+        return self._act(lambda owner: owner.exclude(answer_text(worker)))
+
+    def readmit(self, worker: str) -> Deed:
+        return self._act(lambda owner: owner.readmit(answer_text(worker)))
+
+    def bonus(self, worker: str, amount: str | float, note: str) -> Deed:
+        def order_and_send(owner: Owner) -> Action:
+            action = owner.bonus(answer_text(worker), amount, note)
+            send_bonuses_now(owner.records.settings, self._environment)
+            return action
+
+        return self._act(order_and_send)
+
+    def repost(self) -> Deed:
+        return self._act(Owner.repost)
+
+    def ask_again(self, items: Iterable[object]) -> Deed:
+        return self._act(lambda owner: owner.ask_again(_ids(items)))
+
+    def drop(self, assignments: Iterable[str]) -> Deed:
+        return self._act(lambda owner: owner.drop(_ids(assignments)))
+
+    def undo(self, action: Deed | int) -> Deed:
+        return self._act(lambda owner: owner.undo(action.id if isinstance(action, Deed) else action))
+
+    def _act(self, act: Callable[[Owner], Action]) -> Deed:
+        with open_desk(self.settings, self.who, self._environment.clock) as desk:
+            action, records = act(owner := desk.owner), owner.records
+            with records.database.read() as session:
+                return deeds(records, session, [action])[0]
+
+
+def _labels(given: object) -> Labels:
+    if isinstance(given, Mapping):
+        return {str(question): answer_text(label) for question, label in given.items()}
+    return answer_text(given)
+
+
+def _ids(given: object) -> list[str]:
+    """A lone id is taken as a list of one."""
+    is_many = isinstance(given, Iterable) and not isinstance(given, str)
+    return [answer_text(each) for each in (given if is_many else [given])]  # type: ignore[attr-defined]
