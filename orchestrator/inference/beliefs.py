@@ -164,5 +164,5 @@ def telling_answers(answers: Answers, heard: Answers, suspects: list[Suspect]) -
     telling, people = heard.per_item() > 0, np.count_nonzero(heard.per_worker())
     for suspect in suspects:
         if suspect.verdict is not Verdict.UNCHECKED or 2 * len(suspect.group.members) <= people:
-            telling[suspect.items] = False
+            telling[heard.item[np.isin(heard.worker, suspect.group.members)]] = False
     return answers if telling.all() else answers.take(telling[answers.item])

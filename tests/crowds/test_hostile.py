@@ -64,6 +64,12 @@ def test_a_small_team_labels_every_item_and_leaves_its_ties_in_doubt(tmp_path, n
     assert outcome.agreed_accuracy >= 0.97
 
 
+def test_a_bot_that_gives_every_first_answer_does_not_get_the_team_excluded(tmp_path):
+    outcome = simulate(Scenario(0, "bayes", items=200, people={"honest": 2, "bot": 1}, team=True), tmp_path)
+    assert outcome.excluded == ["bot 0"]
+    assert outcome.accuracy >= 0.87
+
+
 @pytest.mark.parametrize("seed", [30, 54, 73, 86, 103])
 def test_mixed_crowds_never_mislead(tmp_path, seed):
     scenario = Scenario.drawn(seed)

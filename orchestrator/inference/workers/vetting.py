@@ -69,14 +69,20 @@ def vet(answers: Answers, gold: Ints | None, *, exact: bool = True) -> Vetting:
     busiest = sorted(groups, key=lambda group: -counts[group.members].sum())[:_MOST_GROUPS]
     waiting = [group for group in groups if any(group is other for other in busiest)]
     queue = list(waiting)
+    # A worker who gives one label to everything can neither confirm nor contradict a group that does not.
+    mute = np.zeros(answers.n_workers, dtype=bool)
+    for group in groups:
+        mute[group.members] = group.likeness is Likeness.CONSTANT
     while queue:
-        trial = _Trial(rest, gold, queue.pop(0), voice)
+        group = queue.pop(0)
+        everyone_counts = group.likeness is Likeness.CONSTANT or not mute.any()
+        trial = _Trial(rest if everyone_counts else rest.take(~mute[rest.worker]), gold, group, voice)
         verdict = trial.verdict()
         if verdict is Verdict.FOUND_OUT:
             # The others were compared with this group's answers, so they are tried again without them.
             found_out[trial.culprits()] = True
             rest = rest.take(~found_out[rest.worker])
-            waiting = [group for group in waiting if group is not trial.group]
+            waiting = [other for other in waiting if other is not group]
             queue, suspects = list(waiting), []
         elif verdict is not Verdict.SOUND:
             suspects.append(trial.suspect(verdict))
