@@ -62,9 +62,20 @@ def _options(
     pass
 
 
+def _start_arrow_without_pandas() -> None:
+    """Arrow imports pandas if it is installed, which takes longer than reading most files. It tries once."""
+    import pyarrow
+
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    pyarrow.array([])
+    del sys.modules["pandas"]
+
+
 def main() -> None:
     # Arrow's own allocator reserves a gigabyte of address space, which counts against `ulimit -v`.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if sys.argv[1:2] in (["aggregate"], ["replay"], ["init"], ["preview"]):
+        _start_arrow_without_pandas()
     try:
         app(prog_name="crowdtally")
     except CrowdtallyError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.inference.beliefs import Beliefs
@@ -28,12 +29,18 @@ def label_columns(
     return {"item": items, "label": label, **sureness, "answers": received, "state": state, **details}
 
 
-def answer_columns(*, items: Sequence[str], workers: Sequence[str], kind: Kind, answers: Answers) -> Columns:
-    return {
-        "item": named(answers.item, items),
-        "worker": named(answers.worker, workers),
-        "label": kind.texts(answers.label),
+def answer_columns(
+    *, items: Sequence[str], workers: Sequence[str], kind: Kind, answers: Answers, coded: bool = False
+) -> Columns:
+    """`coded` gives Arrow's dictionary arrays in place of lists, which are much quicker to write."""
+    distinct = np.unique(answers.label)
+    columns = {
+        "item": (answers.item, items),
+        "worker": (answers.worker, workers),
+        "label": (np.searchsorted(distinct, answers.label), kind.texts(distinct)),
     }
+    spell = pa.DictionaryArray.from_arrays if coded else named
+    return {name: spell(indices, values) for name, (indices, values) in columns.items()}
 
 
 def worker_columns(

@@ -89,18 +89,29 @@ def _batches(table: pa.Table) -> list[pa.RecordBatch]:
 
 def _write_csv(table: pa.Table, file: BinaryIO) -> None:
     """UTF-8 with no byte-order mark, which most programs would take as part of the first header."""
-    file.write(_csv_lines([pa.array([name]) for name in table.column_names]))
+    file.write(_csv_lines([_csv_cells(pa.array([name])) for name in table.column_names]))
+    coded = {  # each of their values is spelt once, for all batches
+        name: _csv_cells(column.chunk(0).dictionary)
+        for name, column in zip(table.column_names, table.columns, strict=True)
+        if pa.types.is_dictionary(column.type) and column.num_chunks == 1
+    }
     for batch in _batches(table):
-        file.write(_csv_lines(batch.columns))
+        columns = zip(table.column_names, batch.columns, strict=True)
+        file.write(
+            _csv_lines([coded[n].take(c.indices) if n in coded else _csv_cells(c) for n, c in columns])
+        )
 
 
-def _csv_lines(columns: Sequence[pa.Array]) -> bytes:
-    lines = pc.binary_join_element_wise(*map(_csv_cells, columns), ",", null_handling="replace")
-    return "\n".join([*lines.to_pylist(), ""]).encode()
+def _csv_lines(cells: Sequence[pa.Array]) -> pa.Buffer:
+    lines = pc.binary_join_element_wise(*cells, ",", null_handling="replace")
+    whole = pa.ListArray.from_arrays([0, len(lines) + 1], pa.concat_arrays([lines, pa.array([""])]))
+    return pc.binary_join(whole, "\n")[0].as_buffer()
 
 
 def _csv_cells(values: pa.Array) -> pa.Array:
-    if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
+    if pa.types.is_integer(values.type):
+        return values.cast(pa.string())
+    if pa.types.is_floating(values.type):
         return pc.replace_substring(values.cast(pa.string()), "-inf", "'-inf")
     distinct = values.cast(pa.string()).dictionary_encode()
     cells = guard(distinct.dictionary)

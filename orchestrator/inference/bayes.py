@@ -5,6 +5,8 @@ towards that worker's overall accuracy, that accuracy towards the crowd's, and t
 towards even. A worker is judged without the item at hand, or an answer would vouch for itself.
 """
 
+from typing import Any
+
 import numpy as np
 
 from orchestrator.inference import tuning
@@ -13,6 +15,7 @@ from orchestrator.inference.responses import Responses, bayes_rule, grouping, sh
 from orchestrator.inference.vote import vote_shares, with_gold
 
 _CELLS_TO_PREDICT = 100_000
+_BLOCK_CELLS = 65_536
 
 
 def posterior(answers: Answers, gold: Ints | None = None) -> Floats:
@@ -49,10 +52,11 @@ def _correlation(answers: Answers, belief: Floats, gold: Ints | None) -> float:
     """The one under which each item's earlier answers best predict its next."""
     answers = answers.take(np.argsort(answers.item, kind="stable"))
     crowd, earlier = _Crowd(answers, gold), answers.places()
-    logs = crowd.log_chances(belief)
     later = np.flatnonzero(earlier >= 2)
     later = later[:: len(later) * answers.n_labels // _CELLS_TO_PREDICT + 1]
-    counts, starts = earlier[later], later - earlier[later]
+    counts, of_use = earlier[later], np.isin(answers.item, answers.item[later], kind="table")
+    logs, later = crowd.log_chances(belief, np.flatnonzero(of_use)), np.cumsum(of_use)[later] - 1
+    starts = later - counts
     running = np.cumsum(logs, axis=0, dtype=np.float64)
     known = running[later - 1] - running[starts] + logs[starts] + crowd.log_prior(belief.sum(axis=0))
     chances, even = np.exp(logs[later]), np.zeros(answers.n_labels)
@@ -72,29 +76,41 @@ class _Crowd:
         self.responses = Responses(answers)
         self.lean = _gold_lean(answers, gold)
         self.favouritism = _favouritism(answers, self.responses)
-        self.given = np.eye(answers.n_labels, dtype=bool).take(answers.label, axis=0)
-        self.other_answers = answers.per_worker().astype(np.float32)[answers.worker] - 1
+        self.other_answers = answers.per_worker().astype(np.float32) - 1
+        self.cell = answers.item.astype(np.intp) * answers.n_labels + answers.label
         self.on_item = grouping(answers.item, answers.n_items)
 
     def log_likelihood(self, belief: Floats) -> Floats:
         """Items x true labels: the log chance of the item's answers."""
         return np.asarray(self.on_item @ self.log_chances(belief))
 
-    def log_chances(self, belief: Floats) -> Floats:
-        """Answers x true labels: the log chance of the answer."""
+    def log_chances(self, belief: Floats, which: Ints | slice = slice(None)) -> Floats:
+        """Answers x true labels: the log chance of the answer.
+
+        As in `bayes_rule`, the work is done labels first, on blocks that fit the processor's cache.
+        """
         answers, responses = self.answers, self.responses
-        right = belief[answers.item, answers.label]
+        right, labels = belief.take(self.cell), np.arange(answers.n_labels, dtype=np.int32)[:, None]
         expected = tuning.FIRST_GUESS + (1 - tuning.FIRST_GUESS) / answers.n_labels
         crowd_accuracy = float(shrunk(right.sum(), len(answers), expected, tuning.CROWD_PRIOR))
-        other_hits = np.bincount(answers.worker, right).astype(np.float32)[answers.worker] - right
-        accuracy = shrunk(other_hits, self.other_answers, crowd_accuracy, tuning.WORKER_PRIOR)
+        hits, counts = np.bincount(answers.worker, right).astype(np.float32), responses.tally(belief)
+        totals = responses.by_worker(counts)
+        anyone = tuning.EQUAL_SAY * np.log(self._chance(labels == labels.T, crowd_accuracy)).T
 
-        counts, this_item = responses.tally(belief), belief.take(answers.item, axis=0)
-        alike = np.maximum(counts.take(responses.of_answer, axis=0) - this_item, 0)
-        seen = responses.by_worker(counts).take(answers.worker, axis=0) - this_item
-        own = np.log(shrunk(alike, seen, self._chance(self.given, accuracy[:, None]), tuning.ROW_PRIOR))
-        anyone = np.log(self._chance(np.eye(answers.n_labels, dtype=bool), crowd_accuracy))
-        logs: Floats = (1 - tuning.EQUAL_SAY) * own + tuning.EQUAL_SAY * anyone.take(answers.label, axis=0)
+        def block(item: Ints, worker: Ints, label: Ints, response: Ints, right: Floats) -> Floats:
+            others = self.other_answers.take(worker)
+            accuracy = shrunk(hits.take(worker) - right, others, crowd_accuracy, tuning.WORKER_PRIOR)
+            this_item = belief.take(item, axis=0)
+            alike = np.maximum(counts.take(response, axis=0) - this_item, 0)
+            seen = totals.take(worker, axis=0) - this_item
+            own = np.log(shrunk(alike, seen, self._chance(labels == label, accuracy).T, tuning.ROW_PRIOR))
+            return np.asarray((1 - tuning.EQUAL_SAY) * own + anyone.take(label, axis=0))
+
+        columns: list[Any] = [answers.item, answers.worker, answers.label, responses.of_answer, right]
+        columns, rows = [column[which] for column in columns], _BLOCK_CELLS // answers.n_labels + 1
+        logs = np.empty((len(columns[0]), answers.n_labels), dtype=belief.dtype)
+        for start in range(0, len(logs), rows):
+            logs[start : start + rows] = block(*(column[start : start + rows] for column in columns))
         return logs
 
     def log_prior(self, mass: Floats) -> Floats:
@@ -109,8 +125,8 @@ class _Crowd:
         return logs
 
     def _chance(self, given: Flags, accuracy: Floats | float) -> Floats:
-        """The chance of the given label under each true label, if errors are spread evenly."""
-        odds = self.lean * accuracy / np.maximum(1 - accuracy, 1e-6, dtype=np.float32)
+        """True labels x answers: the chance of the given label, if errors are spread evenly."""
+        odds = self.lean[:, None] * accuracy / np.maximum(1 - accuracy, 1e-6, dtype=np.float32)
         chance: Floats = np.where(given, odds, 1 / (self.answers.n_labels - 1)) / (1 + odds)
         return chance
 

@@ -87,7 +87,7 @@ def prepare_folder(out: Path, names: Iterable[str], inputs: Iterable[Path | None
 
 def write_result(result: Result, out: Path, suffix: str) -> None:
     """The inputs in a tool's export follow the labels, to show which item each row is."""
-    tables = result.tables()
+    tables = result.tables(coded=suffix == ".csv")
     taken = {name.casefold() for name in tables["labels"]}
     for name, values in result.table.inputs.items():
         tables["labels"][f"input_{name}" if name.casefold() in taken else name] = values

@@ -47,7 +47,7 @@ class Result:
     def _label(self) -> Ints:
         return np.where(self.gold >= 0, self.gold, self.beliefs.label)
 
-    def tables(self) -> dict[str, results.Columns]:
+    def tables(self, *, coded: bool = False) -> dict[str, results.Columns]:
         """The columns of the `labels`, `answers` and `workers` files."""
         table, kind = self.table, self.table.kind
         return {
@@ -61,7 +61,7 @@ class Result:
                 state=self.states,
             ),
             "answers": results.answer_columns(
-                items=table.items, workers=table.workers, kind=kind, answers=self.used
+                items=table.items, workers=table.workers, kind=kind, answers=self.used, coded=coded
             ),
             "workers": results.worker_columns(
                 workers=table.workers, kind=kind, answers=self.used, beliefs=self.beliefs, given=self.gold

@@ -240,7 +240,7 @@ class Run:
                 control.resume(paused[0].world.settings)
         elif seat.edited:
             self._mind_added_items(seat)
-        elif not self._copied and not self._stopped and strikes("items added"):
+        elif self._may_add_items() and strikes("items added"):
             self._add_items(seat)
         elif strikes("funds run out"):
             self._take_funds()
@@ -267,6 +267,10 @@ class Run:
             self._backup = None
         elif alone and not self._backup and strikes("market backed up"):
             self._backup = back_up(self.world)
+
+    def _may_add_items(self):
+        """Twice at most, or the campaign might never end."""
+        return not self._copied and not self._stopped and self.faults.struck["items added"] < 2
 
     def _add_items(self, seat):
         world, seat.edited = seat.world, True

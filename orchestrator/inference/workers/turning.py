@@ -20,6 +20,8 @@ def split_at_turns(answers: Answers, first_round: int) -> tuple[Answers, Ints]:
         return answers, np.empty(0, dtype=np.int64)
     turns = _turns_together(answers, first_round) | _turns_alone(answers)
     turned = np.array(sorted(turns), dtype=np.int64)
+    if not turns:
+        return answers, turned
     stand_in, start = np.full(answers.n_workers, -1), np.full(answers.n_workers, len(answers))
     stand_in[turned], start[turned] = answers.n_workers + np.arange(len(turned)), [turns[w] for w in turned]
     late = np.arange(len(answers)) >= start[answers.worker]
@@ -51,15 +53,21 @@ def _turns_together(answers: Answers, first_round: int) -> dict[int, int]:
 
 def _rises(answers: Answers, values: Floats, factor: float) -> dict[int, int]:
     """For each worker whose values surely rise, and by this factor, the answer at which they do."""
-    counts, order = answers.per_worker(), np.argsort(answers.worker, kind="stable")
+    narrow = answers.worker.astype(np.min_scalar_type(answers.n_workers))  # 16 bits sort in linear time
+    counts, order = answers.per_worker(), np.argsort(narrow, kind="stable")
     worker, starts = answers.worker[order], np.cumsum(counts) - counts
-    mean = np.bincount(worker, values[order])[worker] / counts[worker]
-    centred = values[order] - mean
-    variance = np.bincount(worker, centred**2)[worker] / counts[worker]
-    before = np.arange(len(order)) - starts[worker]
-    after = counts[worker] - before
+    sizes, centred = np.maximum(counts, 1), values[order]
+    mean = np.bincount(worker, centred, len(counts)) / sizes
+    centred -= np.repeat(mean, counts)
+    variance = np.bincount(worker, centred**2, len(counts)) / sizes
     excess = centred - np.cumsum(centred)  # each worker's sum to 0, so this is the sum from here to their end
-    z = excess / np.sqrt(np.maximum(variance * before * after / counts[worker], 1e-3))
+    # No stretch has a smaller standard error than the shortest, which rules out most points cheaply.
+    least_error = np.sqrt(variance * _LEAST_STRETCH / 2)
+    at = np.flatnonzero(excess >= np.repeat(0.99 * _SURE * least_error, counts))
+    worker, order, excess = worker[at], order[at], excess[at]
+    before, mean = at - starts[worker], mean[worker]
+    after = counts[worker] - before
+    z = excess / np.sqrt(np.maximum(variance[worker] * before * after / counts[worker], 1e-3))
     steep = factor * (mean - excess / np.maximum(before, 1)) < mean + excess / after
     found = np.flatnonzero((z > _SURE) & steep & (np.minimum(before, after) >= _LEAST_STRETCH))
     found = found[np.argsort(z[found])]  # the surest comes last, and so is kept
