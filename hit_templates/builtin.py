@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from markupsafe import escape
+
 from hit_templates.layout import KINDS, TEMPLATES, Slot, choices, find_column, kind_and_side
 from orchestrator.errors import InputError
 from orchestrator.task.task import Question, Task, field_name
@@ -40,6 +42,9 @@ class BuiltIn:
             sides=self._sides,
             kinds=sorted({part.kind for part in self._parts}),
         )
+
+    def own_markup(self, values: Mapping[str, str]) -> str:
+        return str(escape("".join([values[part.column] for part in self._parts])))
 
     def field(self, position: int, key: str, question: Question) -> str:
         return field_name(key, question.name)

@@ -8,7 +8,7 @@ from pathlib import Path
 from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, meta
 from markupsafe import Markup
 
-from hit_templates.layout import TEMPLATES, Slot, choices, find_column, named_as_media
+from hit_templates.layout import KEY_LENGTH, TEMPLATES, Slot, choices, find_column, named_as_media
 from hit_templates.limits import Sandbox, render
 from orchestrator.errors import InputError
 from orchestrator.task.task import Question, Task, field_name
@@ -57,6 +57,9 @@ class ItemTemplate:
             own_item=self._item,
             kinds=[],  # unknown, so the page is ready for any
         )
+
+    def own_markup(self, values: Mapping[str, str]) -> str:
+        return str(self._item(Slot("k" * KEY_LENGTH, values)))
 
     def field(self, position: int, key: str, question: Question) -> str:
         return field_name(key, question.name)

@@ -13,6 +13,7 @@ from orchestrator.task.task import CANT_TELL, Question, Task, field_name
 from orchestrator.templating import html_templates
 
 KINDS = ("text", "image", "audio")
+KEY_LENGTH = 12
 
 _KEYS = "123456789abcdefghijklmno"  # "p" plays audio, "s" skips and "z" enlarges
 _SIDES = {"a": "A", "1": "A", "left": "A", "b": "B", "2": "B", "right": "B"}
@@ -34,6 +35,12 @@ class Layout(Protocol):
     max_slots: int | None
 
     def render(self, slots: Sequence[Slot], media: Mapping[str, str]) -> str: ...
+
+    def own_markup(self, values: Mapping[str, str]) -> str | None:
+        """What an item puts on a page, or None if only the whole page can tell its size.
+
+        The rest of the page is the same for all items that have the same columns empty.
+        """
 
     def field(self, position: int, key: str, question: Question) -> str:
         """The form field that holds the answer to `question` about the item at `position`."""

@@ -29,6 +29,7 @@ class Page:
         self.shown_columns = self._layout.shown_columns
         self.media_columns = self._layout.media_columns
         self.max_slots = self._layout.max_slots
+        self.own_markup = self._layout.own_markup
         self.limit = self._layout.limit if isinstance(self._layout, MturkTemplate) else ""
         """Why the page holds no more than `max_slots` items."""
         if not self.limit and any(question.field for question in task.asked):

@@ -1,38 +1,51 @@
-"""Dawid-Skene here and in crowd-kit, on the same simulated answers in the same run.
+"""Dawid-Skene here and in crowd-kit on the same simulated answers, and `init` and `preview` on many items.
 
-    python scripts/bench_speed.py [--answers 1000000]
+    python scripts/bench_speed.py --crowd-kit KIT/bin/python [--beside CHECKOUT]
 
-crowd-kit's Dawid-Skene needs none of its deep-learning packages, so this is enough:
+crowd-kit goes in an environment of its own. Its Dawid-Skene needs none of its deep-learning packages:
 
-    pip install pandas attrs nltk tqdm && pip install --no-deps crowd-kit==1.4.2
+    python -m venv KIT && KIT/bin/pip install pandas attrs nltk tqdm scikit-learn
+    KIT/bin/pip install --no-deps crowd-kit==1.4.2
 
-Times are CPU seconds. File to file, each side is a fresh process, imports included.
+Times are CPU seconds, the least of three. Each command is a fresh process, imports included.
 """
 
 import argparse
-import resource
+import contextlib
+import os
 import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from crowdkit.aggregation import DawidSkene
 
 from orchestrator.inference.answers import Answers
 from orchestrator.inference.dawid_skene import STEPS, dawid_skene
 
 PER_ITEM, LABELS, WORKERS = 5, 4, 2000
 THEIR_SCRIPT = f"""
-import sys, pandas
+import sys, time, pandas
 from crowdkit.aggregation import DawidSkene
-DawidSkene(n_iter={STEPS}, tol=-float("inf")).fit_predict(pandas.read_csv(sys.argv[1])).to_csv(sys.argv[2])
+frame, start = pandas.read_csv("answers.csv"), time.process_time()
+labels = DawidSkene(n_iter={STEPS}, tol=-float("inf")).fit_predict(frame)
+print(time.process_time() - start, file=open("fit-seconds", "a"))
+labels.sort_index().to_csv("theirs.csv")
 """
+READING = """
+import pathlib, orchestrator.cli.main, orchestrator.files.items
+orchestrator.cli.main._start_arrow_without_pandas()
+orchestrator.files.items.read_items(pathlib.Path("items.csv"))
+"""
+COMMANDS = {
+    "aggregate --method dawid-skene": "aggregate answers.csv --method dawid-skene --out out",
+    "aggregate": "aggregate answers.csv --out out",
+    "init": "init items.csv --question Why --out new.toml",
+    "preview": "preview new.toml --no-open",
+}
 
 
 def simulate(size: int, workers: int = WORKERS) -> Answers:
@@ -60,50 +73,57 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
     return min(times)
 
 
-def peak_megabytes(work: Callable[[], object]) -> float:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
+def run_once(command: list[str], code: Path) -> tuple[float, float]:
+    """CPU seconds and peak megabytes."""
+    if "init" in command:
+        Path("new.toml").unlink(missing_ok=True)
+    environment = os.environ | {"PYTHONPATH": str(code)}
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {command}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
 
 
-def process_seconds(*arguments: object) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+def report(name: str, command: list[str], code: Path) -> None:
+    spent, megabytes = min(run_once(command, code) for _ in range(3))
+    print(f"{name}: {spent:.2f} s, {megabytes:.0f} MB", flush=True)
 
 
-def compare(name: str, ours: float, theirs: float) -> None:
-    print(f"{name}: {ours:.2f} here, {theirs:.2f} in crowd-kit, a ratio of {theirs / ours:.1f}", flush=True)
+def write_inputs(answers: Answers, items: int) -> None:
+    rows = np.column_stack([answers.item, answers.worker, answers.label])
+    np.savetxt("answers.csv", rows, "%d", ",", header="task,worker,label", comments="")
+    words = np.random.default_rng(0).choice(["a", "bird's", "nest", "&", "café", "garden"], (items, 25))
+    lines = (f"i{number},{' '.join(text)}\n" for number, text in enumerate(words))
+    Path("items.csv").write_text("item,text\n" + "".join(lines), encoding="utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--crowd-kit", type=Path, required=True, help="a Python that has crowd-kit")
+    parser.add_argument("--beside", type=Path, help="another checkout, whose commands are timed too")
     parser.add_argument("--answers", type=int, default=1_000_000)
-    size = parser.parse_args().answers
-    answers = simulate(size)
-    frame = pd.DataFrame({"task": answers.item, "worker": answers.worker, "label": answers.label})
-    model = DawidSkene(n_iter=STEPS, tol=-np.inf)
-    ours, theirs = partial(dawid_skene, answers), partial(model.fit, frame)
-
-    fit_seconds = seconds(ours, 3)
-    compare("Seconds to fit", fit_seconds, seconds(theirs, 1))
-    print(f"Equal labels: {np.mean(ours().argmax(axis=1) == model.labels_.sort_index().to_numpy()):.3%}")
-    compare("Peak megabytes", peak_megabytes(ours), peak_megabytes(theirs))
-    with tempfile.TemporaryDirectory() as name:
-        source, out = Path(name) / "answers.csv", Path(name) / "out"
-        frame.to_csv(source, index=False)
-        compare(
-            "Seconds file to file",
-            process_seconds(
-                "-m", "orchestrator", "aggregate", source, "--method", "dawid-skene", "--out", out
-            ),
-            process_seconds("-c", THEIR_SCRIPT, source, out / "theirs.csv"),
+    parser.add_argument("--items", type=int, default=50_000)
+    options, here = parser.parse_args(), Path(__file__).resolve().parent.parent
+    checkouts = {"": here} | ({", beside": options.beside.resolve()} if options.beside else {})
+    their_python, answers = str(options.crowd_kit.absolute()), simulate(options.answers)
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        write_inputs(answers, options.items)
+        report("crowd-kit", [their_python, "-c", THEIR_SCRIPT], here)
+        for name, arguments in COMMANDS.items():
+            for which, code in checkouts.items():
+                report(name + which, [sys.executable, "-m", "orchestrator", *arguments.split()], code)
+        report("only reading the items", [sys.executable, "-c", READING], here)
+        theirs, their_fit = (
+            np.loadtxt("theirs.csv", int, delimiter=",", skiprows=1),
+            np.loadtxt("fit-seconds"),
         )
+    fit_seconds = seconds(partial(dawid_skene, answers), 3)
+    print(f"The fit alone: {fit_seconds:.2f} s here, {their_fit.min():.2f} s in crowd-kit")
+    print(f"Equal labels: {np.mean(dawid_skene(answers).argmax(axis=1) == theirs[:, 1]):.3%}")
     for workers in (WORKERS, 10 * WORKERS):
-        ratio = seconds(partial(dawid_skene, simulate(10 * size, workers)), 3) / seconds(ours, 3)
-        print(f"Ten times the answers, from {workers:,} workers: {ratio:.1f} times the time")
+        ratio = seconds(partial(dawid_skene, simulate(10 * options.answers, workers)), 3) / fit_seconds
+        print(f"Ten times the answers, from {workers:,} workers: {ratio:.1f} times the fit's time")
 
 
 if __name__ == "__main__":

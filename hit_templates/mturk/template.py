@@ -15,6 +15,8 @@ from hit_templates.mturk.placeholders import PLACEHOLDER, Blank, split
 from orchestrator.errors import InputError
 from orchestrator.task.task import Question, Task
 
+_SIZED_BY_PLACE = re.compile("[]<>\U00010000-\U0010ffff]")
+"""How a question spells these depends on what stands around them."""
 _WRAPPED = re.compile(r"<HTMLContent>\s*<!\[CDATA\[(.*)\]\]>\s*</HTMLContent>", re.DOTALL)
 _SUBMIT = "input[type=submit i], button[type=submit i], button:not([type])"
 
@@ -50,13 +52,21 @@ class MturkTemplate:
         self._pieces: dict[object, list[str | Blank]] = {}
 
     def render(self, slots: Sequence[Slot], media: Mapping[str, str]) -> str:
-        shape = (len(slots), *media.items())
-        if shape not in self._pieces:
-            self._pieces[shape] = self._compile(len(slots), media)
         return "".join(
             piece if isinstance(piece, str) else piece.spell(_value(slots, *piece.source))
-            for piece in self._pieces[shape]
+            for piece in self._pieces_for(len(slots), media)
         )
+
+    def own_markup(self, values: Mapping[str, str]) -> str | None:
+        blanks = (piece for piece in self._pieces_for(1, {}) if not isinstance(piece, str))
+        markup = "".join(blank.spell(_value([Slot("", values)], *blank.source)) for blank in blanks)
+        return None if _SIZED_BY_PLACE.search(markup) else markup
+
+    def _pieces_for(self, count: int, media: Mapping[str, str]) -> list[str | Blank]:
+        shape = (count, *media.items())
+        if shape not in self._pieces:
+            self._pieces[shape] = self._compile(count, media)
+        return self._pieces[shape]
 
     def field(self, position: int, key: str, question: Question) -> str:
         return self._fields[position][question.name]

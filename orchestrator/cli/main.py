@@ -66,9 +66,14 @@ def _start_arrow_without_pandas() -> None:
     """Arrow imports pandas if it is installed, which takes longer than reading most files. It tries once."""
     import pyarrow
 
-    sys.modules["pandas"] = None  # type: ignore[assignment]
+    class NoPandas:
+        def find_spec(self, name: str, *_: object) -> None:
+            if name == "pandas":
+                raise ModuleNotFoundError(name)
+
+    sys.meta_path.insert(0, finder := NoPandas())
     pyarrow.array([])
-    del sys.modules["pandas"]
+    sys.meta_path.remove(finder)
 
 
 def main() -> None:

@@ -34,11 +34,21 @@ class ExternalQuestion:
 
 def html_question(html: str) -> str:
     """Wrap a page as an `HTMLQuestion` that fits the worker's window. The size is not checked."""
-    content = _without_four_byte_characters(_legal(html)).replace("]]>", "]]]]><![CDATA[>")
     return (
         f'<HTMLQuestion xmlns="{_SCHEMAS}2011-11-11/HTMLQuestion.xsd">'
-        f"<HTMLContent><![CDATA[{content}]]></HTMLContent><FrameHeight>0</FrameHeight></HTMLQuestion>"
+        f"<HTMLContent><![CDATA[{_content(html)}]]></HTMLContent><FrameHeight>0</FrameHeight></HTMLQuestion>"
     )
+
+
+def content_bytes(html: str) -> int:
+    """What a part of a page adds to the size of its question."""
+    return len(
+        (html if html.isprintable() and html.isascii() and "]]>" not in html else _content(html)).encode()
+    )
+
+
+def _content(html: str) -> str:
+    return _without_four_byte_characters(_legal(html)).replace("]]>", "]]]]><![CDATA[>")
 
 
 @lru_cache(1)  # the market checks a new HIT's question, and then screens it

@@ -149,3 +149,16 @@ def test_when_amazon_does_not_answer_the_error_says_that_it_closed(make_world):
     world.tap = lambda call: (503, {})
     with pytest.raises(CrowdtallyError, match=r"closed Mechanical Turk.*crowdtally market serve"):
         startup.check_marketplace(world.daemon.steps.account)
+
+
+@pytest.mark.slow
+def test_follow_stays_up_for_more_items_until_it_is_stopped(world, crowdtally):
+    with process(world, "run", world.path, "--yes", "--follow") as daemon:
+        wait_for_hits(world)
+        wait_until(lambda: "waiting_for_items" in daemon.output(), lambda: world.work(crowd(3)))
+        world.set_items({f"i{n}": f"Sentence {n}" for n in range(4)})
+        wait_until(lambda: daemon.output().count("waiting_for_items") == 2, lambda: world.work(crowd(3)))
+        assert crowdtally("stop", world.path, env=world.env).returncode == 0
+        assert daemon.wait(60) == 0
+    assert world.charged_cents() == 4 * 3 * 6
+    check_books(world)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser
 
+from hit_templates.layout import KEY_LENGTH
 from hit_templates.page import Page, Slot
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.errors import InputError
@@ -26,9 +27,8 @@ from orchestrator.media.clean import (
     read_media,
     real_ending,
 )
-from orchestrator.mturk.xml import QUESTION_BYTES, html_question
+from orchestrator.mturk.xml import QUESTION_BYTES, content_bytes, html_question
 
-_KEY_LENGTH = 12
 _PASTED = re.compile(r"data:(?:image|audio)/[\w.+-]+;base64,[A-Za-z0-9+/=]+")
 _GROWTH_BYTES = 8000
 """A page's own script grows between releases. A campaign that fitted then goes on, in smaller HITs."""
@@ -70,7 +70,7 @@ class _Inline:
 
 def slot_key(uid: str, item: str) -> str:
     """What stands for an item on a page. Its id could give the label away."""
-    return _sign(uid, item)[:_KEY_LENGTH]
+    return _sign(uid, item)[:KEY_LENGTH]
 
 
 class Catalog:
@@ -148,7 +148,9 @@ class Catalog:
     def html(self, uid: str, names: Sequence[str], link: Callable[[MediaFile], str]) -> str:
         slots = [Slot(slot_key(uid, name), self._cleaned(self._shown(name, link))) for name in names]
         examples = {value: link(media) for value, media in self._example_media.items()}
-        html = self.page.render(slots, examples | self._example_inline)
+        return self._without_metadata(self.page.render(slots, examples | self._example_inline))
+
+    def _without_metadata(self, html: str) -> str:
         for written, cleaned in self._template_inline.items():
             html = html.replace(written, cleaned)
         return html
@@ -161,6 +163,13 @@ class Catalog:
         shown = {key: self.table.columns[key][self.rows[name]] for key in self.page.shown_columns}
         local = (key for key in self.page.media_columns if shown[key] in self._media)
         return shown | {key: link(self._media[shown[key]]) for key in local}
+
+    def _all_shown(self, link: Callable[[MediaFile], str]) -> Iterator[Mapping[str, str]]:
+        if self.page.media_columns:
+            return (self._cleaned(self._shown(name, link)) for name in self.rows)
+        keys = list(self.page.shown_columns)
+        rows = zip(*(self.table.columns[key] for key in keys), strict=True)
+        return (dict(zip(keys, row, strict=True)) for row in rows)
 
     @cached_property
     def _example_media(self) -> dict[str, MediaFile]:
@@ -223,11 +232,17 @@ class Catalog:
             return len(html_question(self.html("", names, link)).encode())
 
         self._refuse_local_sources()
-        alone = []
-        for name, row in self.rows.items():
-            if not any(value.strip() for value in self._shown(name, link).values()):
+        alone, frames = list[int](), dict[tuple[bool, ...], int]()
+        for row, (name, shown) in enumerate(zip(self.rows, self._all_shown(link), strict=True)):
+            if not any(map(str.strip, shown.values())):
                 raise InputError(f"{self._where(row)}: item {name!r} has nothing to show")
-            alone.append(page_bytes(name))
+            if (markup := self.page.own_markup(shown)) is None:
+                alone.append(page_bytes(name))
+            else:  # one page is rendered for each set of filled columns
+                own, filled = content_bytes(self._without_metadata(markup)), tuple(map(bool, shown.values()))
+                if filled not in frames:
+                    frames[filled] = page_bytes(name) - own
+                alone.append(frames[filled] + own)
             if alone[-1] > QUESTION_BYTES:
                 raise InputError(
                     f"{self._where(row)}: item {name!r} makes a question of {alone[-1]:,} bytes,"

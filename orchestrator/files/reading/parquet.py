@@ -60,4 +60,7 @@ def _text_column(values: pa.Array) -> pa.Array:
         return values.cast(pa.string()).fill_null("")
     if values.type == pa.float32():  # by way of its shortest text, or 0.1 would be 0.10000000149
         values = values.cast(pa.string()).cast(pa.float64())
-    return pa.array(map(as_text, values.to_pylist()), pa.string())
+    try:
+        return pa.array(map(as_text, values.to_pylist()), pa.string())
+    except ValueError:  # nanoseconds, for which Python has no type without pandas
+        return values.cast(pa.string()).fill_null("")
