@@ -34,7 +34,7 @@ def answer_columns(
 ) -> Columns:
     """`coded` gives Arrow's dictionary arrays in place of lists, which are much quicker to write."""
     distinct = np.unique(answers.label)
-    columns = {
+    columns: dict[str, tuple[Ints, Sequence[str]]] = {
         "item": (answers.item, items),
         "worker": (answers.worker, workers),
         "label": (np.searchsorted(distinct, answers.label), kind.texts(distinct)),
