@@ -10,8 +10,8 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Engine, create_engine, event, make_url, text
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlmodel import Session
 
 from orchestrator.errors import InputError
@@ -64,6 +64,19 @@ class Database:
                 for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
                     connection.cursor().execute(statement).close()  # type: ignore[attr-defined]
 
+    @contextmanager
+    def connect(self, *, writing: bool) -> Iterator[Connection]:
+        """One transaction as in `read` or `write`, for far less work: the driver begins and commits it."""
+        with (self._writer if writing else self.engine).connect() as connection:
+            driver = connection.connection
+            if not self.is_postgres:
+                with driver_errors(connection):
+                    driver.cursor().execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+            yield connection
+            if writing:
+                with driver_errors(connection):
+                    driver.commit()
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -80,6 +93,16 @@ class Database:
                 raise InputError(
                     f"{self.engine.url}: this store was written by a later crowdtally ({error})"
                 ) from error
+
+
+@contextmanager
+def driver_errors(connection: Connection) -> Iterator[None]:
+    """Around direct use of the driver: raise its errors as SQLAlchemy would."""
+    base = connection.dialect.loaded_dbapi.Error
+    try:
+        yield
+    except base as error:
+        raise DBAPIError.instance(None, None, error, base) from error
 
 
 def _sqlite(path: Path) -> Engine:
@@ -99,7 +122,8 @@ def _sqlite(path: Path) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Any) -> None:
         immediate = connection.get_execution_options().get("immediate")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if immediate else "BEGIN")
+        if not connection.connection.in_transaction:
+            connection.exec_driver_sql("BEGIN IMMEDIATE" if immediate else "BEGIN")
 
     return engine
 

@@ -1,11 +1,12 @@
 """The market under load, and how finding work grows with the number of open HITs.
 
-python scripts/bench_market.py load [--workers 200] [--postgres URL --servers 2]
+python scripts/bench_market.py load [--workers 200] [--pause SECONDS] [--postgres URL --servers 2]
 python scripts/bench_market.py next [--hits 10000]
 """
 
 import argparse
 import html
+import random
 import re
 import ssl
 import statistics
@@ -16,13 +17,15 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import boto3
 import httpx
 import tomli_w
+from botocore.config import Config
 
 from orchestrator.market.api.operations.call import Call
 from orchestrator.market.api.operations.hit_types import described_type
@@ -31,12 +34,21 @@ from orchestrator.market.api.operations.qualifications import (
     create_qualification_type,
 )
 from orchestrator.market.core import work
-from orchestrator.market.core.accounts import add_requester, add_worker, requester_named
-from orchestrator.market.core.base.schema import HitType, Json
+from orchestrator.market.core.accounts import (
+    Traits,
+    add_requester,
+    add_worker,
+    requester_named,
+    requesters,
+    workers_named,
+)
+from orchestrator.market.core.base.schema import HitType
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
+from orchestrator.market.core.payouts import all_earnings
 from orchestrator.market.core.rules import hits
-from orchestrator.market.site.invitations import invite
+from orchestrator.market.site import logins
+from orchestrator.market.site.auth import WORKER_COOKIE
 from orchestrator.mturk.xml import html_question, parse_answer
 
 QUESTION = html_question('<!DOCTYPE html><form><input type="radio" name="label" value="yes"></form>')
@@ -55,7 +67,6 @@ def new_qualification(tx: Transaction, name: str) -> str:
     created = create_qualification_type(
         call(tx, Name=name, Description=name, QualificationTypeStatus="Active")
     )
-    tx.session.flush()
     return str(created["QualificationType"]["QualificationTypeId"])
 
 
@@ -71,9 +82,8 @@ def post_hits(market: Market, count: int) -> tuple[str, list[str]]:
         with market.write() as tx:
             seen.append(new_qualification(tx, f"seen {first}"))
             hit_type = type_excluding(tx, spammer, seen[-1])
-            with tx.session.no_autoflush:
-                for _ in range(min(HITS_PER_TYPE, count - first)):
-                    hits.create(tx, hit_type, QUESTION, assignments=SLOTS, lifetime_seconds=86_400)
+            for _ in range(min(HITS_PER_TYPE, count - first)):
+                hits.create(tx, hit_type, QUESTION, assignments=SLOTS, lifetime_seconds=86_400)
     return spammer, seen
 
 
@@ -102,65 +112,94 @@ def served(market: Market) -> Iterator[str]:
 
 
 class Visitor:
-    """A worker who never pauses, sending the requests that the site's own pages send."""
+    """A signed-in worker, who sends the requests that the site's own pages send."""
 
-    def __init__(self, url: str, link: str, number: int, tls: ssl.SSLContext) -> None:
+    def __init__(self, url: str, token: str, number: int, tls: ssl.SSLContext) -> None:
         self.http = httpx.Client(base_url=url, headers={"Origin": url}, timeout=120, verify=tls)
-        self.link, self.number = link, number
+        self.http.cookies[WORKER_COOKIE.name], self.number = token, number
         self.statuses: Counter[int] = Counter()
         self.seconds: list[float] = []
         self.acknowledged: dict[str, str] = {}
 
-    def send(self, method: str, path: str, form: Json | None = None) -> httpx.Response:
-        reply = self.http.request(method, path, data=form)
+    def send(self, method: str, path: str, **request: Any) -> httpx.Response:
+        reply = self.http.request(method, path, **request)
         self.statuses[reply.status_code] += 1
         self.seconds.append(reply.elapsed.total_seconds())
         return reply
 
-    def work(self, job_id: str, start: threading.Barrier) -> None:
+    def work(self, job_id: str, start: threading.Barrier, pause: float) -> None:
+        """With a `pause`, workers arrive within that time, and take about as long over each HIT."""
+        pace, turn, following = random.Random(self.number), self.number, None
         start.wait()
+        time.sleep(pace.uniform(0, pause))
         with closing(self.http):
-            self.send("POST", self.link)
             self.send("GET", "/work")
-            turn = self.number
-            while "/assignments/" in (
-                path := self.send("POST", f"/work/jobs/{job_id}/start").headers["location"]
-            ):
-                [frame] = re.findall(r'<iframe[^>]* src="([^"]+)"', self.send("GET", path).text)
+            while True:
+                page = following or self.send("POST", f"/work/jobs/{job_id}/start").headers["location"]
+                if "/assignments/" not in page:
+                    return
+                [frame] = re.findall(r'<iframe[^>]* src="([^"]+)"', self.send("GET", page).text)
                 self.send("GET", html.unescape(frame))
+                time.sleep(pace.uniform(0.5, 1.5) * pause)
                 turn += 1
-                label = f"{self.number}:{turn}"
-                if turn % RETURN_EVERY == 0:
-                    self.send("POST", f"{path}/return")
-                elif self.send("POST", f"{path}/submit", {"label": label}).status_code < 400:
-                    self.acknowledged[path.rpartition("/")[2]] = label
+                following = self._finish(page.partition("?")[0], turn)
+
+    def _finish(self, path: str, turn: int) -> str | None:
+        if turn % RETURN_EVERY == 0:
+            self.send("POST", f"{path}/return")
+            return None
+        label, going_on = f"{self.number}:{turn}", {"Accept": "application/json", "X-Go-On": "yes"}
+        reply = self.send("POST", f"{path}/submit", data={"label": label}, headers=going_on)
+        if reply.is_success:
+            self.acknowledged[path.rpartition("/")[2]] = label
+        return dict(reply.headers).get("location")
 
 
-def bench_load(workers: int, count: int, postgres: str | None, servers: int) -> bool:
+def approve_meanwhile(api: Any, crowd: list[Visitor], working: list[Future[None]]) -> int:
+    approved: set[str] = set()
+    while True:
+        finished = not wait(working, timeout=1).not_done
+        for assignment_id in {each for visitor in crowd for each in list(visitor.acknowledged)} - approved:
+            api.approve_assignment(AssignmentId=assignment_id)
+            approved.add(assignment_id)
+        if finished:
+            return len(approved)
+
+
+def bench_load(workers: int, count: int, pause: float, postgres: str | None, servers: int) -> bool:
     with new_market(postgres) as market, ExitStack() as stack:
         keys = add_requester(market, "bench", 10**9)
         post_hits(market, count)
         urls = [stack.enter_context(served(market)) for _ in range(servers)]
         tls, start = ssl.create_default_context(), threading.Barrier(workers)
-        crowd = [Visitor(urls[n % servers], invite(market, f"worker {n}"), n, tls) for n in range(workers)]
+        with market.write() as tx:
+            people = workers_named(tx, [f"worker {n}" for n in range(workers)], Traits())
+            tokens = [logins.start(tx, person.id) for person in people]
+        crowd = [Visitor(urls[n % servers], token, n, tls) for n, token in enumerate(tokens)]
         [offer] = work.offers(market, add_worker(market, "worker 0"))
         session = boto3.Session(keys.access_key_id, keys.secret_access_key, region_name="us-east-1")
-        api = session.client("mturk", endpoint_url=urls[0])
+        api = session.client("mturk", endpoint_url=urls[0], config=Config(retries={"total_max_attempts": 1}))
         api.get_account_balance()
 
         began = time.perf_counter()
         with ThreadPoolExecutor(workers) as pool:
-            list(pool.map(lambda visitor: visitor.work(offer.job_id, start), crowd))
+            working = [pool.submit(visitor.work, offer.job_id, start, pause) for visitor in crowd]
+            approved = approve_meanwhile(api, crowd, working)
         seconds = time.perf_counter() - began
 
         listed = [hit["HITId"] for page in api.get_paginator("list_hits").paginate() for hit in page["HITs"]]
         by_hit = [api.list_assignments_for_hit(HITId=hit_id)["Assignments"] for hit_id in listed]
+        [account], earned = requesters(market), sum(each.owed_cents for each in all_earnings(market))
     stored = {each["AssignmentId"]: parse_answer(each["Answer"])["label"] for done in by_hit for each in done}
     statuses = sum((visitor.statuses for visitor in crowd), Counter[int]())
     faults = {
         "slots oversold": sum(len(done) - min(len({a["WorkerId"] for a in done}), SLOTS) for done in by_hit),
         "slots left": count * SLOTS - len(stored),
         "submissions lost": sum(len(visitor.acknowledged.items() - stored.items()) for visitor in crowd),
+        "cents astray": abs(account.charged_cents - 6 * approved)
+        + abs(earned - 5 * approved)
+        + account.held_cents,
+        "workers who failed": sum(each.exception() is not None for each in working),
         "error replies": sum(times for status, times in statuses.items() if status >= 400),
     }
     waits = statistics.quantiles([each for visitor in crowd for each in visitor.seconds], n=100)
@@ -221,11 +260,12 @@ def main() -> None:
     parser.add_argument("part", choices=["load", "next"])
     parser.add_argument("--hits", type=int, help="load: 500; next: 10,000, against ten times as many")
     parser.add_argument("--workers", type=int, default=200)
+    parser.add_argument("--pause", type=float, default=0, help="the seconds that a HIT takes a worker")
     parser.add_argument("--postgres", metavar="URL", help="an empty database, for load")
     parser.add_argument("--servers", type=int, default=1)
     args = parser.parse_args()
     if args.part == "load":
-        passed = bench_load(args.workers, args.hits or 500, args.postgres, args.servers)
+        passed = bench_load(args.workers, args.hits or 500, args.pause, args.postgres, args.servers)
     else:
         passed = bench_next(args.hits or 10_000)
     sys.exit(0 if passed else 1)

@@ -2,18 +2,20 @@
 
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
+from functools import partial
 from xml.sax.saxutils import escape
 
-from fastapi import FastAPI
 from sqlalchemy.exc import SQLAlchemyError
+from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from orchestrator.market.api import media
 from orchestrator.market.api.handler import BODY_BYTES, handle
 from orchestrator.market.api.notifier import IDLE_SECONDS, Notifier
-from orchestrator.market.core.background import repeating
+from orchestrator.market.core.background import in_thread, repeating
 from orchestrator.market.core.base.errors import ApiError
 from orchestrator.market.core.market import Market
 from orchestrator.market.moderation.pages import add_moderation
@@ -25,25 +27,25 @@ from orchestrator.market.site.routes import add_site
 from orchestrator.mturk.service_model import service
 
 
-def create_app(market: Market) -> FastAPI:
+def create_app(market: Market) -> Starlette:
     service()  # a market that could answer no call does not start
-    app = FastAPI(lifespan=_lifespan, openapi_url=None)
+    app = Starlette(lifespan=_lifespan)
     app.state.market, app.state.spendable_cents = market, spendable_cents
     app.state.notifier = market.settings.sqs and Notifier(market, market.settings.sqs)
     app.add_route("/health", _health, methods=["GET"])
-    app.add_route("/", _call_api, methods=["POST"])
+    app.add_middleware(_with_api, market)
     app.add_route("/media/{key}", _put_media, methods=["PUT"])
     app.add_route("/media/{key}", _get_media, methods=["GET"])
     add_site(app)
     add_moderation(app)
-    app.include_router(guest.router)
-    app.include_router(operator.router)
+    app.routes.extend(guest.router.routes)
+    app.routes.extend(operator.router.routes)
     app.add_exception_handler(TurnedAway, guest.apologise)
     return app
 
 
 @asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+async def _lifespan(app: Starlette) -> AsyncIterator[None]:
     with ExitStack() as running:
         if app.state.notifier:
             running.enter_context(repeating(app.state.notifier.send_batch, IDLE_SECONDS))
@@ -74,11 +76,18 @@ async def _read_body(request: Request, limit_bytes: int) -> bytes:
     return bytes(body)
 
 
-async def _call_api(request: Request) -> Response:
-    body = await _read_body(request, BODY_BYTES)
-    market = request.app.state.market
-    reply = await run_in_threadpool(handle, market, request.method, _target(request), request.headers, body)
-    return Response(reply.body, reply.status, reply.headers)
+def _with_api(rest: ASGIApp, market: Market) -> ASGIApp:
+    """Answer the Requester API ahead of the site's routing, which it does not need."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if (scope.get("method"), scope.get("path")) != ("POST", "/"):
+            return await rest(scope, receive, send)
+        request = Request(scope, receive)
+        body = await _read_body(request, BODY_BYTES)
+        reply = await in_thread(partial(handle, market, "POST", _target(request), request.headers, body))
+        return await Response(reply.body, reply.status, reply.headers)(scope, receive, send)
+
+    return app
 
 
 async def _put_media(request: Request) -> Response:

@@ -107,12 +107,12 @@ class Faults:
 
     def around_commits(self, database):
         """Make the database's commits fail, or be the last thing that the process does."""
-        write = database.write
+        write, connect = database.write, database.connect
 
         @contextmanager
-        def faulty_write():
-            with write() as session:
-                yield session
+        def faulty(transaction):
+            with transaction as opened:
+                yield opened
                 self.maybe_crash("crash before a commit")
                 if self.strikes("full disk"):
                     self.disk_full_until = self.clock() + self.random.choice([60, 600, 7200])
@@ -122,5 +122,8 @@ class Faults:
                     )
             self.maybe_crash("crash after a commit")
 
-        database.write = faulty_write
+        database.write = lambda: faulty(write())
+        database.connect = lambda writing: (
+            faulty(connect(writing=True)) if writing else connect(writing=False)
+        )
         return database

@@ -4,6 +4,7 @@ import importlib
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -11,13 +12,16 @@ from alembic.migration import MigrationContext
 from botocore import xform_name
 from botocore.exceptions import ClientError
 from sqlalchemy import select
+from sqlalchemy.exc import OperationalError
 
 from orchestrator.market.api.handler import operation
 from orchestrator.market.core import payouts, work
-from orchestrator.market.core.accounts import add_funds, add_worker, charged_cents
+from orchestrator.market.core.accounts import add_funds, add_requester, add_worker, charged_cents
 from orchestrator.market.core.base.schema import Assignment, Base, Entry, Hit, HitType, Job, Requester
 from orchestrator.market.core.base.settings import MarketSettings
 from orchestrator.market.core.market import Market
+from orchestrator.market.core.outages import beat
+from orchestrator.market.core.rules import assignments
 from orchestrator.mturk.service_model import service
 from tests.conftest import ROOT
 from tests.market.support import (
@@ -120,6 +124,86 @@ def test_racing_writers_never_oversell_overspend_or_pay_twice(market, keys, clie
     assert race(balance, clients) == len(clients)
     assert charged_cents(market, "lab") == 9 * 6
     check_books(market)
+
+
+@pytest.mark.slow
+def test_writers_of_every_kind_side_by_side_keep_the_books(market, keys, client, rivals):
+    """A deadlock would reach a caller as a fault, which `race` does not let pass."""
+    seats = [(each, in_process(each, keys), add_worker(market, f"w{n}")) for n, each in enumerate(rivals[:6])]
+    for reward in ("0.05", "0.05", "0.10"):
+        post(client, Reward=reward, MaxAssignments=2)
+
+    def live(seat):
+        server, requester, worker = seat
+        rng = random.Random(seats.index(seat))
+
+        def step():
+            post(requester, Reward=rng.choice(["0.05", "0.10"]), MaxAssignments=rng.randint(1, 2))
+            if not (held := work.accept_next(server, worker)):
+                return
+            hit, done = {"HITId": held.hit_id}, {"AssignmentId": held.assignment_id}
+            if rng.random() < 0.2:
+                requester.update_expiration_for_hit(**hit, ExpireAt=0)
+            if rng.random() < 0.2:
+                work.give_back(server, worker, held.assignment_id)
+                return
+            work.submit(server, worker, held.assignment_id, [("label", "yes")])
+            if rng.random() < 0.3:
+                requester.reject_assignment(**done, RequesterFeedback="No")
+            requester.approve_assignment(**done, OverrideRejection=True)
+            requester.create_additional_assignments_for_hit(**hit, NumberOfAdditionalAssignments=1)
+
+        for _ in range(8):
+            step()
+
+    assert race(live, seats) == len(seats)
+    check_books(market)
+    earned = sum(row.owed_cents for row in payouts.all_earnings(market))
+    assert earned * 6 == charged_cents(market, "lab") * 5 > 0
+    assert sum(row.approved for row in payouts.all_earnings(market)) == sum(
+        hit["NumberOfAssignmentsCompleted"] for hit in client.list_hits(MaxResults=100)["HITs"]
+    )
+
+
+def test_two_servers_writes_for_different_hits_do_not_wait_for_each_other(tmp_path, clock, new_postgres):
+    """One server stops in the middle of a transaction. The other fails rather than wait for a lock."""
+    url = new_postgres()
+    with (
+        closing(Market(tmp_path, database_url=url, clock=clock)) as slow,
+        closing(Market(tmp_path, database_url=f"{url}?options=-clock_timeout%3D1", clock=clock)) as other,
+    ):
+        client = in_process(other, add_requester(slow, "lab", 100_00))
+        ann, bob = add_worker(slow, "ann"), add_worker(slow, "bob")
+        first, second = post(client, MaxAssignments=1), post(client, MaxAssignments=1)
+        beat(other)
+        with slow.write(shared=True) as tx:
+            held = work.take(tx, ann, first)
+            work.hand_in(tx, ann, held.assignment_id, [("label", "yes")])
+            assignments.approve(tx, assignments.find(tx, held.assignment_id))
+
+            mine = work.accept_next(other, bob)
+            assert mine.hit_id == second
+            work.submit(other, bob, mine.assignment_id, [("label", "no")])
+            client.approve_assignment(AssignmentId=mine.assignment_id)
+            client.delete_hit(HITId=second)
+            post(client, MaxAssignments=1)
+            grant(client, qualification(client), bob)
+            beat(other)
+            with pytest.raises(OperationalError, match="lock timeout"):
+                work.accept(other, bob, first)
+        assert (charged_cents(other, "lab"), balance(client)) == (12, "99.82")
+        check_books(other)
+
+
+@pytest.mark.parametrize("store", [None])
+def test_a_wrong_signature_is_refused_before_anything_is_locked(market, keys, client, monkeypatch):
+    post(client, LifetimeInSeconds=60)
+    market.clock.advance(HOUR)  # so that even a read would have an expiry to write
+    monkeypatch.setattr(market, "write", lambda **_: pytest.fail("a lock was taken"))
+    with refused("InvalidSignatureException"):
+        post(in_process(market, replace(keys, secret_access_key="wrong")))
+    with refused("UnrecognizedClientException"):
+        post(in_process(market, replace(keys, access_key_id="UNKNOWN")))
 
 
 def test_the_books_balance_after_anything(market, client, clock, workers):

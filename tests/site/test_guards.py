@@ -136,8 +136,8 @@ def test_an_answer_is_kept_whatever_characters_it_holds(site, requester):
 def test_a_store_that_is_away_gives_a_page_that_says_so(site, market):
     ann = site.worker()
 
-    @event.listens_for(market.database.engine, "begin")
-    def fail(_connection):
+    @event.listens_for(market.database.engine, "checkout")
+    def fail(*_):
         raise OperationalError(None, None, OSError("connection refused"))
 
     reply = ann.get("/work")

@@ -29,6 +29,24 @@ def test_preview_accept_submit_and_go_on(site, requester):
     assert shown_hit(ann.post(soup(working).select_one("#next")["action"])) == second
 
 
+def test_hits_that_differ_in_reward_are_one_job_and_submitting_gives_the_next(site, requester):
+    hit_ids = [post(requester, Reward=reward) for reward in ("0.40", "0.05", "0.12")]
+    ann, going_on = site.worker(), {"Accept": "application/json", "X-Go-On": "yes"}
+    [offer] = soup(ann.get("/work")).select(".offer")
+    assert "3 HITs for you" in offer.text and "$0.05–$0.40" in offer.text
+    assert "$0.05–$0.40" in text(site.operator().get("/operator"))
+
+    page, seen = start(ann), []
+    while True:
+        seen.append((shown_hit(page), soup(page).select_one(".facts b").text))
+        sent, resent = (ann.post(f"{page.url.path}/submit", data={"a": "b"}, headers=going_on) for _ in "12")
+        assert sent.headers.get("location") == resent.headers.get("location")
+        if "location" not in sent.headers:
+            break
+        page = ann.get(sent.headers["location"])
+    assert seen == list(zip(hit_ids, ["$0.40", "$0.05", "$0.12"], strict=True))
+
+
 def test_starting_twice_takes_one_hit(site, requester):
     post(requester), post(requester)
     ann = site.worker()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from botocore import xform_name
+from pydantic_core import to_json
 from sqlalchemy.exc import OperationalError
 
 from orchestrator.market.api import validation
@@ -27,6 +28,21 @@ BODY_BYTES = 1 << 20
 _TARGET_PREFIX = "MTurkRequesterServiceV20170117."
 _READING_ANSWERS = ("GetAssignment", "ListAssignmentsForHIT")
 """These note what was read, so they need a transaction that can write."""
+_ROW_LOCKED = {
+    "ApproveAssignment",
+    "AssociateQualificationWithWorker",
+    "CreateAdditionalAssignmentsForHIT",
+    "CreateHIT",
+    "CreateHITWithHITType",
+    "CreateQualificationType",
+    "DeleteHIT",
+    "DeleteQualificationType",
+    "DisassociateQualificationFromWorker",
+    "RejectAssignment",
+    "UpdateExpirationForHIT",
+    "UpdateHITReviewStatus",
+}
+"""These lock the rows that they rely on, so they can run beside other writers. The rest are rare."""
 
 log = logging.getLogger(__name__)
 
@@ -41,15 +57,15 @@ class Reply:
 def handle(market: Market, method: str, path: str, headers: Mapping[str, str], body: bytes) -> Reply:
     """Answer a call. `headers` must include Host, which botocore signs but leaves to its HTTP client."""
     try:
-        return _reply(200, _call(market, method, path, {k.lower(): v for k, v in headers.items()}, body))
+        content = _call(market, method, path, {k.lower(): v for k, v in headers.items()}, body)
+        return _reply(200, to_json(content))  # several times as fast as `json` on a page of questions
     except RequestError as error:
-        message = f"{error} ({int(market.clock() * 1000)})"
-        return _reply(error.status, {"__type": error.kind, "Message": message, "TurkErrorCode": error.code})
+        return _refusal(error, f"{error} ({int(market.clock() * 1000)})", TurkErrorCode=error.code)
     except ApiError as error:
-        return _reply(error.status, {"__type": error.kind, "Message": str(error)})
+        return _refusal(error, str(error))
     except OperationalError as error:
         log.error("the store failed: %s", error.orig)
-        return _reply(503, {"__type": "ServiceFault", "Message": "The market's store is unavailable."})
+        return _refusal(ApiError("ServiceFault", "", 503), "The market's store is unavailable.")
 
 
 def _call(market: Market, method: str, path: str, headers: Mapping[str, str], body: bytes) -> Json:
@@ -59,12 +75,13 @@ def _call(market: Market, method: str, path: str, headers: Mapping[str, str], bo
     name = headers.get("x-amz-target", "").removeprefix(_TARGET_PREFIX)
     if method != "POST" or name not in service()["operations"]:
         raise ApiError("UnknownOperationException", "X-Amz-Target names no operation of the Requester API.")
+    signature.verify(market)
     if name.startswith(("Get", "List")):
         with market.read() as tx:
             requester = signature.requester(tx)
             if not (name in _READING_ANSWERS and requester.workers_can_withdraw):
                 return _run(tx, requester, name, body)
-    with market.write() as tx:
+    with market.write(shared=name in _ROW_LOCKED) as tx:
         return _run(tx, signature.requester(tx), name, body)
 
 
@@ -92,6 +109,11 @@ def _parameters(operation: str, body: bytes) -> Json:
     return params
 
 
-def _reply(status: int, content: Json) -> Reply:
-    headers = {"Content-Type": "application/x-amz-json-1.1", "x-amzn-RequestId": str(uuid.uuid4())}
-    return Reply(status, headers, json.dumps(content, separators=(",", ":")).encode())
+def _refusal(error: ApiError, message: str, **more: str) -> Reply:
+    return _reply(error.status, json.dumps({"__type": error.kind, "Message": message, **more}).encode())
+
+
+def _reply(status: int, body: bytes) -> Reply:
+    return Reply(
+        status, {"Content-Type": "application/x-amz-json-1.1", "x-amzn-RequestId": str(uuid.uuid4())}, body
+    )

@@ -29,7 +29,8 @@ class Upload:
     def __init__(self, market: Market, key: str, target: str, headers: Mapping[str, str]) -> None:
         self._signed_sha256 = headers.get("x-amz-content-sha256", "")
         signature = read_signature("s3", "PUT", target, headers, self._signed_sha256)
-        with market.read() as tx:
+        signature.verify(market)
+        with market.peek() as tx:
             signature.requester(tx)
         self._path = _path(market, key)
         if "?" in target or "x-amz-copy-source" in headers:

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from orchestrator.market.core.base.errors import ApiError
 from orchestrator.market.core.base.schema import Requester
 from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.market import Market
 
 WINDOW_SECONDS = 15 * 60
 
@@ -24,6 +25,10 @@ _AUTHORIZATION = re.compile(
 )
 
 
+class _Secrets(dict[str, str]):
+    """By access key."""
+
+
 @dataclass(frozen=True)
 class Signature:
     """A request's claim to come from a requester."""
@@ -33,22 +38,29 @@ class Signature:
     signed_text: str
     value: str
 
-    def requester(self, tx: Transaction) -> Requester:
-        """Whose secret key made this signature. Refuses the request if it is nobody's."""
-        requester = tx.find(Requester, access_key_id=self.access_key_id)
-        if requester is None:
-            raise ApiError(
-                "UnrecognizedClientException",
-                "This market did not issue that access key. `crowdtally market add-requester` makes one.",
-                403,
-            )
-        key = f"AWS4{requester.secret_access_key}".encode()
+    def verify(self, market: Market) -> None:
+        """Refuse a forgery before anything is locked. An access key's secret never changes."""
+        secrets = market.memory[_Secrets]
+        if self.access_key_id not in secrets:
+            with market.peek() as tx:
+                secrets[self.access_key_id] = self.requester(tx).secret_access_key
+        key = f"AWS4{secrets[self.access_key_id]}".encode()
         for part in (*self.scope.split("/"), self.signed_text):
             key = hmac.digest(key, part.encode(), "sha256")
         if not hmac.compare_digest(key.hex(), self.value):
             raise _refusal(
                 "The signature does not match. Check the secret access key, and that any proxy passes "
                 "the Host header on unchanged."
+            )
+
+    def requester(self, tx: Transaction) -> Requester:
+        """Whose key a verified signature names. Refuses it if the key has been replaced since."""
+        requester = tx.find(Requester, access_key_id=self.access_key_id)
+        if requester is None:
+            raise ApiError(
+                "UnrecognizedClientException",
+                "This market did not issue that access key. `crowdtally market add-requester` makes one.",
+                403,
             )
         return requester
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from sqlalchemy import func, select
@@ -12,6 +12,7 @@ from sqlalchemy.exc import DatabaseError
 from orchestrator.clock import Clock
 from orchestrator.database import Database
 from orchestrator.errors import CrowdtallyError
+from orchestrator.market.core.base.prepared import Prepared
 from orchestrator.market.core.base.settings import SETTINGS_FILE, MarketSettings, load_settings
 from orchestrator.market.core.base.transaction import Memory, Transaction
 from orchestrator.market.core.rules import timers
@@ -22,7 +23,9 @@ MEDIA_FOLDER = "media"
 ADDRESS_FILE = "market.address"
 """Where the market was last served, for the commands that print links."""
 
-_WRITE_LOCK = select(func.pg_advisory_xact_lock(0x6D61726B))
+_LOCK_KEY = 0x6D61726B
+_SOLE_LOCK = Prepared(select(func.pg_advisory_xact_lock(_LOCK_KEY)))
+_SHARED_LOCK = Prepared(select(func.pg_advisory_xact_lock_shared(_LOCK_KEY)))
 
 
 class Market:
@@ -47,29 +50,50 @@ class Market:
         self._writers = threading.Lock()
 
     @contextmanager
-    def write(self) -> Iterator[Transaction]:
+    def write(self, *, shared: bool = False) -> Iterator[Transaction]:
         """One transaction, alone among all writers of this store, so no check in it can go stale.
 
-        Threads queue on a lock of their own first, because SQLite makes waiting writers poll.
-        Do not nest it, and do not wait for the network inside it.
+        On PostgreSQL, a `shared` one runs beside other shared ones, and relies on `Transaction.lock`.
+        Do not nest either kind, and do not wait for the network inside it.
         """
-        with self._writers, self.database.write() as session:
-            if self.database.is_postgres:
-                session.scalar(_WRITE_LOCK)
-            tx = Transaction(session, self.clock(), self.settings, self.memory)
+        if shared and self.database.is_postgres:
+            with self._transaction(_SHARED_LOCK) as tx:
+                if not timers.any_due(tx):
+                    yield tx
+                    return
+            self._catch_up()
+        # Threads queue on a lock of their own first, because SQLite makes waiting writers poll.
+        with self._writers, self._transaction(_SOLE_LOCK) as tx:
             if timers.any_due(tx):
                 timers.run_due(tx)
             yield tx
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
-        with self.database.read() as session:
-            tx = Transaction(session, self.clock(), self.settings, self.memory)
-            if timers.any_due(tx):
-                session.rollback()
-                with self.write():
-                    pass
+        with self.peek() as tx:
+            if not timers.any_due(tx):
+                yield tx
+                return
+        self._catch_up()
+        with self.peek() as tx:
             yield tx
+
+    def peek(self) -> AbstractContextManager[Transaction]:
+        """For reading what no timer changes, such as who is asking. It never waits for a writer."""
+        return self._transaction(None)
+
+    @contextmanager
+    def _transaction(self, lock: Prepared | None) -> Iterator[Transaction]:
+        writing, shared = lock is not None, lock is _SHARED_LOCK
+        with self.database.connect(writing=writing) as connection:
+            if lock and self.database.is_postgres:
+                lock.rows(connection, {})
+            with Transaction(connection, self.clock(), self.settings, self.memory, writing, shared) as tx:
+                yield tx
+
+    def _catch_up(self) -> None:
+        with self.write():
+            pass
 
     def close(self) -> None:
         self.database.close()

@@ -29,6 +29,13 @@ Correction = Callable[[Transaction], None]
 
 def beat(market: Market, correct: Correction | None = None, *, resuming: bool = False) -> None:
     """Mark the market as up and, after an outage, give the lost time back to all work in progress."""
+    if not resuming:
+        with market.write(shared=True) as tx:  # the usual mark holds up no other writer
+            tx.lock(Heartbeat, 1)
+            last = tx.find(Heartbeat, id=1)
+            if last and abs(tx.now - last.at) <= SILENCE_SECONDS:
+                last.at = tx.now
+                return
     with market.write() as tx:
         last = tx.session.scalar(select(Heartbeat)) or Heartbeat(id=1, at=tx.now)
         if correct and tx.now < last.at - SILENCE_SECONDS:

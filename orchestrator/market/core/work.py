@@ -1,16 +1,17 @@
 """The only way that anyone, person or crowd, takes work. Refusals raise `WorkError`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, func, select, union_all
-from sqlalchemy.orm import joinedload
+from sqlalchemy import bindparam, func, select
 
 from orchestrator.market.core.base.errors import WorkError
-from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Hit, Worker
+from orchestrator.market.core.base.prepared import Prepared
+from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Hit, HitType, Question, Worker
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
-from orchestrator.market.core.rules import assignments, queue
+from orchestrator.market.core.rules import assignments, hits, queue
 from orchestrator.market.core.rules.queue import Offer
 from orchestrator.market.core.rules.requirements import Access
 from orchestrator.mturk.xml import answer_xml
@@ -24,26 +25,24 @@ _IN_PROGRESS = (
     Assignment.worker_id == bindparam("worker_id"),
     Assignment.status == AssignmentStatus.ACCEPTED,
 )
-_HELD = (
-    select(Assignment)
-    .options(joinedload(Assignment.hit, innerjoin=True).joinedload(Hit.question, innerjoin=True))
+_HELD = Prepared(
+    select(Hit.id, HitType.job_id, HitType.title, HitType.reward_cents, HitType.duration_seconds)
+    .add_columns(Question.xml, Assignment.id.label("assignment_id"), Assignment.deadline)
+    .join_from(Assignment, Hit)
+    .join(Hit.type)
+    .join(Hit.question)
     .where(*_IN_PROGRESS)
     .order_by(Assignment.deadline, Assignment.id)
 )
-_COUNT_IN_PROGRESS = select(func.count()).where(*_IN_PROGRESS)
-_HIT = select(Hit).options(joinedload(Hit.question, innerjoin=True)).where(Hit.id == bindparam("id"))
+"""In the order of the fields of `Accepted`."""
+_COUNT_IN_PROGRESS = Prepared(select(func.count()).where(*_IN_PROGRESS))
 _SLOTS = select(Assignment).where(Assignment.hit_id == bindparam("hit_id"))
-_OWN_OR_VACANT = select(Assignment).from_statement(
-    union_all(
-        _SLOTS.where(Assignment.worker_id == bindparam("worker_id")),
-        _SLOTS.where(Assignment.worker_id.is_(None)),
-    )
-)
-_OWN = (
-    select(Assignment)
-    .options(joinedload(Assignment.hit, innerjoin=True))
-    .where(Assignment.id == bindparam("id"), Assignment.worker_id == bindparam("worker_id"))
-)
+_OWN_SLOT = Prepared(_SLOTS.where(Assignment.worker_id == bindparam("worker_id")))
+_VACANT_SLOT = Prepared(_SLOTS.where(Assignment.worker_id.is_(None)).limit(1))
+
+
+class _Missed(Exception):
+    """Another writer filled the HIT while this one waited for its lock."""
 
 
 @dataclass(frozen=True)
@@ -80,30 +79,46 @@ def next_hit(
 
 def preview(market: Market, worker_id: str, hit_id: str) -> Posting:
     with market.read() as tx:
-        hit = _hit(tx, hit_id)
-        _require_access(tx, _worker(tx, worker_id), hit, Access.PREVIEW)
-        return _posting(hit)
+        return _preview(tx, worker_id, hit_id)
 
 
 def accept(market: Market, worker_id: str, hit_id: str) -> Accepted:
     """Take a slot. Accepting a HIT that one is already working on gives the same assignment again."""
-    with market.write() as tx:
-        return _accept(tx, _worker(tx, worker_id), _hit(tx, hit_id))
+    with market.write(shared=True) as tx:
+        return take(tx, worker_id, hit_id)
 
 
 def accept_next(
     market: Market, worker_id: str, job_id: str | None = None, *, skip: Collection[str] = ()
 ) -> Accepted | None:
     """`next_hit` and `accept` as one step, so that nobody else can take the slot in between."""
-    with market.write() as tx:
-        return take_next(tx, _worker(tx, worker_id), job_id, skip)
+    return taking(market, lambda tx: take_next(tx, _worker(tx, worker_id), job_id, skip))
+
+
+def taking(market: Market, step: Callable[[Transaction], Accepted | None]) -> Accepted | None:
+    """Run a step that calls `take_next` beside other writers, and again if one of them gets there first."""
+    while True:
+        with suppress(_Missed), market.write(shared=True) as tx:
+            return step(tx)
+
+
+def take(tx: Transaction, worker_id: str, hit_id: str) -> Accepted:
+    return _accept(tx, _worker(tx, worker_id), _hit(tx, hit_id))
 
 
 def take_next(
     tx: Transaction, worker: Worker, job_id: str | None = None, skip: Collection[str] = ()
 ) -> Accepted | None:
-    hit_id = queue.first_hit(tx, worker, job_id, skip)
-    return _accept(tx, worker, _hit(tx, hit_id)) if hit_id else None
+    """Wait for another writer's HIT only if there is no other, and never while holding a lock."""
+    hit_id = queue.first_hit(tx, worker, job_id, skip, unlocked=tx.shared)
+    if hit_id is None and tx.shared and not tx.holds_locks:
+        hit_id = queue.first_hit(tx, worker, job_id, skip)
+    if hit_id is None:
+        return None
+    hit = _hit(tx, hit_id)
+    if tx.shared and not hit.on_offer:
+        raise _Missed
+    return _accept(tx, worker, hit)
 
 
 def in_progress(market: Market, worker_id: str) -> list[Accepted]:
@@ -113,51 +128,62 @@ def in_progress(market: Market, worker_id: str) -> list[Accepted]:
 
 
 def held_by(tx: Transaction, worker_id: str) -> list[Accepted]:
-    return [_accepted(each.hit, each) for each in tx.session.scalars(_HELD, {"worker_id": worker_id})]
+    return [Accepted(*row) for row in tx.run(_HELD, worker_id=worker_id)]
 
 
-def posting_for(market: Market, worker_id: str, hit_id: str) -> Posting:
+def posting_for(tx: Transaction, worker_id: str, hit_id: str) -> Posting:
     """The HIT as this worker may see it: `Accepted` if they hold it, or else a preview."""
-    held = (each for each in in_progress(market, worker_id) if each.hit_id == hit_id)
-    return next(held, None) or preview(market, worker_id, hit_id)
+    held = (each for each in held_by(tx, worker_id) if each.hit_id == hit_id)
+    return next(held, None) or _preview(tx, worker_id, hit_id)
 
 
 def submit(market: Market, worker_id: str, assignment_id: str, fields: Sequence[tuple[str, str]]) -> None:
     """Hand in a form's fields. Sending the same again succeeds, so a browser can safely retry."""
+    with market.write(shared=True) as tx:
+        hand_in(tx, worker_id, assignment_id, fields)
+
+
+def hand_in(tx: Transaction, worker_id: str, assignment_id: str, fields: Sequence[tuple[str, str]]) -> Hit:
     fields = [(name, value) for name, value in fields if name not in _ROUTING_FIELDS]
     if not fields:
         raise WorkError("The form sent no answer.")
     answer = answer_xml(fields)
     if len(answer.encode()) > ANSWER_BYTES:
         raise WorkError(f"This answer is too long: the limit is {ANSWER_BYTES:,} bytes.")
-    with market.write() as tx:
-        assignment = _own_assignment(tx, worker_id, assignment_id)
-        if assignment.status == AssignmentStatus.ACCEPTED:
-            assignments.submit(tx, assignment, answer)
-        elif assignment.answer != answer:
-            raise WorkError("You have already submitted this HIT, and the answer cannot be changed.")
+    assignment = _own_assignment(tx, worker_id, assignment_id)
+    if assignment.status == AssignmentStatus.ACCEPTED:
+        assignments.submit(tx, assignment, answer)
+    elif assignment.answer != answer:
+        raise WorkError("You have already submitted this HIT, and the answer cannot be changed.")
+    return assignment.hit
 
 
 def give_back(market: Market, worker_id: str, assignment_id: str) -> None:
-    with market.write() as tx:
+    with market.write(shared=True) as tx:
         assignment = _own_assignment(tx, worker_id, assignment_id)
         if assignment.status != AssignmentStatus.ACCEPTED:
             raise WorkError("You have already submitted this HIT, so it cannot be returned.")
         assignments.vacate(tx, assignment, "AssignmentReturned")
 
 
+def _preview(tx: Transaction, worker_id: str, hit_id: str) -> Posting:
+    hit = _hit(tx, hit_id)
+    _require_access(tx, _worker(tx, worker_id), hit, Access.PREVIEW)
+    return _posting(hit)
+
+
 def _accept(tx: Transaction, worker: Worker, hit: Hit) -> Accepted:
-    wanted = {"hit_id": hit.id, "worker_id": worker.id}
-    slots = {slot.worker_id: slot for slot in tx.session.scalars(_OWN_OR_VACANT, wanted)}
-    if own := slots.get(worker.id):
+    for own in tx.load(_OWN_SLOT, hit_id=hit.id, worker_id=worker.id):
         if own.status != AssignmentStatus.ACCEPTED:
             raise WorkError("You have already done this HIT.")
         return _accepted(hit, own)
     _require_access(tx, worker, hit, Access.ACCEPT)
-    held = tx.session.connection().execute(_COUNT_IN_PROGRESS, {"worker_id": worker.id}).scalar_one()
+    tx.lock(Worker, worker.id)
+    held = tx.scalar(_COUNT_IN_PROGRESS, worker_id=worker.id)
     if held >= tx.settings.max_accepted:
         raise WorkError(f"You hold {held} HITs, which is the limit. Submit or return one first.")
-    return _accepted(hit, assignments.occupy(tx, hit, worker.id, slots.get(None)))
+    vacant = next(iter(tx.load(_VACANT_SLOT, hit_id=hit.id)), None)
+    return _accepted(hit, assignments.occupy(tx, hit, worker.id, vacant))
 
 
 def _require_access(tx: Transaction, worker: Worker, hit: Hit, needed: Access) -> None:
@@ -174,16 +200,15 @@ def _worker(tx: Transaction, worker_id: str) -> Worker:
 
 
 def _hit(tx: Transaction, hit_id: str) -> Hit:
-    hit = tx.session.scalar(_HIT, {"id": hit_id}) if hit_id.isalnum() else None
+    hit = hits.find(tx, hit_id) if hit_id.isalnum() else None
     if hit is None:
         raise WorkError(_GONE)
     return hit
 
 
 def _own_assignment(tx: Transaction, worker_id: str, assignment_id: str) -> Assignment:
-    wanted = {"id": assignment_id, "worker_id": worker_id}
-    assignment = tx.session.scalar(_OWN, wanted) if assignment_id.isalnum() else None
-    if assignment is None:
+    assignment = assignments.find(tx, assignment_id) if assignment_id.isalnum() else None
+    if assignment is None or assignment.worker_id != worker_id:
         raise WorkError("You do not hold this HIT. Its time may have run out, or it was returned.")
     return assignment
 

@@ -10,9 +10,8 @@ from orchestrator.clock import ManualClock
 from orchestrator.market.core import work
 from orchestrator.market.core.accounts import add_simulated_workers
 from orchestrator.market.core.base.errors import WorkError
-from orchestrator.market.core.base.schema import Hit
 from orchestrator.market.core.market import Market
-from orchestrator.market.core.rules import queue
+from orchestrator.market.core.rules import hits, queue
 from orchestrator.market.crowds.form import Form, read_form
 
 _LATEST_FINISH = 0.9
@@ -44,33 +43,53 @@ class Crowd(ABC):
     def work(self, limit: int | None = None) -> int:
         """Do what is on offer, oldest HIT first and at most `limit` assignments. Returns how many."""
         submitted = 0
-        for hit_id, name in islice(self._arrivals(), limit):
-            while any(name == busy[1] for busy in self._busy):
-                submitted += self._finish_next()
-            with suppress(WorkError):  # a person or the clock got there first
-                self._start(hit_id, name)
-            while self._busy and self._busy[0][0] <= self.market.clock():
-                submitted += self._finish_next()
+        for hit_id, names in self._arrivals(limit):
+            if not self._busy and not any(self._seconds(name, self._forms[hit_id]) for name in names):
+                submitted += self._do_at_once(hit_id, names)
+                continue
+            for name in names:
+                while any(name == busy[1] for busy in self._busy):
+                    submitted += self._finish_next()
+                with suppress(WorkError):  # a person or the clock got there first
+                    self._start(hit_id, name)
+                while self._busy and self._busy[0][0] <= self.market.clock():
+                    submitted += self._finish_next()
         while self._busy:
             submitted += self._finish_next()
         return submitted
 
-    def _arrivals(self) -> Iterator[tuple[str, str]]:
+    def _arrivals(self, limit: int | None) -> Iterator[tuple[str, list[str]]]:
         with self.market.read() as tx:
             hit_ids = queue.open_hits(tx)
         self._forms = {hit_id: self._forms[hit_id] for hit_id in self._forms.keys() & set(hit_ids)}
         for hit_id in hit_ids:
-            for worker_id in self._takers(hit_id):
-                yield hit_id, self._names[worker_id]
+            if limit == 0:
+                return
+            if names := [self._names[worker_id] for worker_id in self._takers(hit_id)[:limit]]:
+                yield hit_id, names
+                limit = limit and limit - len(names)
 
     def _takers(self, hit_id: str) -> list[str]:
         with self.market.read() as tx:
-            hit = tx.session.get_one(Hit, hit_id)
+            hit = hits.find(tx, hit_id)
+            assert hit is not None
             if hit_id not in self._forms:
                 self._forms[hit_id] = read_form(hit.question.xml)
             form = self._forms[hit_id]
             candidates = [self.worker_ids[name] for name in self._candidates(form)] if form else []
             return list(islice(queue.takers(tx, hit, candidates), hit.available))
+
+    def _do_at_once(self, hit_id: str, names: list[str]) -> int:
+        """Work that takes no time needs only one commit."""
+        submitted = 0
+        with self.market.write() as tx:
+            for name in names:
+                with suppress(WorkError):
+                    worker_id = self.worker_ids[name]
+                    accepted = work.take(tx, worker_id, hit_id)
+                    work.hand_in(tx, worker_id, accepted.assignment_id, self._fill(name, self._forms[hit_id]))
+                    submitted += 1
+        return submitted
 
     def _start(self, hit_id: str, name: str) -> None:
         accepted, form = work.accept(self.market, self.worker_ids[name], hit_id), self._forms[hit_id]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import ColumnElement, bindparam, select
 
+from orchestrator.market.core.base.prepared import Prepared
 from orchestrator.market.core.base.schema import NOT_DISPOSED, Assignment, AssignmentStatus, Hit, HitType
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.rules import assignments, hits
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 REOPENING_MARGIN = 0.15
 """A released case is held again only for a page that scores this much above the one that was released."""
 
-_STATE = select(Case.state).where(Case.id == bindparam("id"))
+_STATE = Prepared(select(Case.state).where(Case.id == bindparam("id")))
 
 
 def case_id(kind: HitType) -> str:
@@ -37,7 +38,7 @@ def hits_of(case: Case) -> ColumnElement[bool]:
 
 def screen(tx: Transaction, hit: Hit) -> None:
     """Judge a HIT that is new, or has a new type. A change of type is no way out of being held."""
-    state = tx.session.connection().scalar(_STATE, {"id": case_id(hit.type)})
+    state = tx.scalar(_STATE, id=case_id(hit.type))
     if state == State.REMOVED:  # with screening off too, since a report can lead to a removal
         _take_down(tx, hit)
         return

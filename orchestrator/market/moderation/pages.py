@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from sqlalchemy import func, select
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 
 from orchestrator.errors import InputError
 from orchestrator.market.core import work
@@ -26,14 +29,14 @@ from orchestrator.money import in_currency, parse_cents
 from orchestrator.screening.recipe import QUESTIONS
 
 router = web.router()
-_OPERATOR = [Depends(auth.operator_login)]
+_operator = web.router("/operator/screening", auth.operator_login)
 RECENT_DECISIONS = 20
 REPORTED_PAGES = 10
 
 
-def add_moderation(app: FastAPI) -> None:
+def add_moderation(app: Starlette) -> None:
     """Reports and the queue are always there. With screening on, the app also learns while it serves."""
-    app.include_router(router)
+    app.routes.extend(router.routes + _operator.routes)
     app.state.count_waiting = _count_waiting
     market: Market = app.state.market
     app.state.learner = None
@@ -45,23 +48,24 @@ def add_moderation(app: FastAPI) -> None:
 
 @router.get("/work/hits/{hit_id:id}/report")
 def report_form(request: Request, market: TheMarket, visit: MemberOrGuest, hit_id: str) -> Response:
-    posting = work.posting_for(market, visit.worker.id, hit_id)
+    with market.read() as tx:
+        posting = work.posting_for(tx, visit.worker.id, hit_id)
     return render(request, "moderation/report.html", posting=posting, questions=QUESTIONS)
 
 
 @router.post("/work/hits/{hit_id:id}/report")
 def report(market: TheMarket, visit: MemberOrGuest, hit_id: str, form: Form) -> Response:
-    work.posting_for(market, visit.worker.id, hit_id)  # refuses a HIT that they cannot see
     answers = {name: form.get(name) == "yes" for name in QUESTIONS}
     if not any(answers.values()):
         raise InputError("nothing was reported: tick at least one question")
     with market.write() as tx:
+        work.posting_for(tx, visit.worker.id, hit_id)  # refuses a HIT that they cannot see
         cases.report(tx, tx.session.get_one(Hit, hit_id), visit.worker.id, answers)
     market.memory[Screener].new_labels.set()
     return redirect(f"{visit.home}?note=reported")
 
 
-@router.get("/operator/screening", dependencies=_OPERATOR)
+@_operator.get("")
 def show_queue(request: Request, market: TheMarket) -> Response:
     with market.read() as tx:
         page = paged(request, _waiting(tx))
@@ -77,8 +81,8 @@ def show_queue(request: Request, market: TheMarket) -> Response:
         )
 
 
-@router.post("/operator/screening/{case_id:id}/release", dependencies=_OPERATOR)
-@router.post("/operator/screening/{case_id:id}/remove", dependencies=_OPERATOR)
+@_operator.post("/{case_id:id}/release")
+@_operator.post("/{case_id:id}/remove")
 def decide(request: Request, market: TheMarket, case_id: str, form: Form) -> Response:
     improper = request.url.path.endswith("/remove")
     done = redirect(f"/operator/screening?note={'removed' if improper else 'released'}")

@@ -9,14 +9,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from fastapi import Depends, HTTPException, Request, Response
 from sqlalchemy import delete, select
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 
 from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Worker
 from orchestrator.market.core.market import Market
 from orchestrator.market.site import logins
 from orchestrator.market.site.schema import FailedSignIn, Login
-from orchestrator.market.site.web import TheMarket, origin
+from orchestrator.market.site.web import market_of, origin
 
 WRONG_LINKS = 20
 WINDOW_SECONDS = 300
@@ -92,7 +94,8 @@ def _visits(request: Request, market: Market) -> dict[str, Visit]:
     return {token: Visit(login.worker, login) for token, login in found.items() if login.worker}
 
 
-def _member(request: Request, market: TheMarket) -> Visit:
+def _member(request: Request) -> Visit:
+    market = market_of(request)
     visit = visit_or_none(request, market)
     if visit is None:
         # No link to a guest's page: the next person at this computer could follow it.
@@ -101,8 +104,9 @@ def _member(request: Request, market: TheMarket) -> Visit:
     return visit
 
 
-def _holder(request: Request, market: TheMarket) -> Visit:
+def _holder(request: Request) -> Visit:
     """Of the workers signed in here, the one who has the assignment or HIT that the path names."""
+    market = market_of(request)
     visits = list(_visits(request, market).values())
     if not visits:
         raise HTTPException(401, _SIGNED_OUT)
@@ -113,15 +117,15 @@ def _holder(request: Request, market: TheMarket) -> Visit:
             if "assignment_id" in named
             else (Assignment.hit_id == named["hit_id"]) & (Assignment.status == AssignmentStatus.ACCEPTED)
         )
-        with market.database.read() as session:
-            holders = set(session.scalars(theirs))
+        with market.peek() as tx:
+            holders = set(tx.session.scalars(theirs))
         visits.sort(key=lambda visit: visit.worker.id not in holders)
     request.state.visit = visits[0]
     return visits[0]
 
 
-def operator_login(request: Request, market: TheMarket) -> Login:
-    login = logins.find(market, OPERATOR_COOKIE.read(request))
+def operator_login(request: Request) -> Login:
+    login = logins.find(market_of(request), OPERATOR_COOKIE.read(request))
     if login is None or login.worker_id is not None:
         raise HTTPException(401, "For a sign-in link, run “crowdtally market operator” on the server.")
     request.state.operator = login
@@ -132,9 +136,9 @@ def _is_secure(request: Request) -> bool:
     return origin(request).startswith("https:")
 
 
-SignedIn = Annotated[Visit, Depends(_member)]
-MemberOrGuest = Annotated[Visit, Depends(_holder)]
-OperatorLogin = Annotated[Login, Depends(operator_login)]
+SignedIn = Annotated[Visit, _member]
+MemberOrGuest = Annotated[Visit, _holder]
+OperatorLogin = Annotated[Login, operator_login]
 
 
 @contextmanager

@@ -11,16 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, HTMLResponse, Response
 
 from orchestrator.market.core import work
 from orchestrator.market.core.base.errors import WorkError
-from orchestrator.market.core.market import Market
+from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.site.auth import Visit
 from orchestrator.market.site.rendering import HEADERS, TEMPLATES, render
 from orchestrator.market.site.schema import Login
-from orchestrator.market.site.web import Answer, TheMarket, origin
+from orchestrator.market.site.web import Answer, Router, TheMarket, origin
 from orchestrator.mturk.xml import ExternalQuestion, parse_question
 
 STATIC = Path(__file__).parent / "static"
@@ -38,7 +39,7 @@ _FRAME_HEADERS = {
 _BRIDGE = f"<script>{(STATIC / 'bridge.js').read_text('utf-8')}</script>"
 _DOCTYPE = re.compile(r"(?:(?:\s|<!--.*?-->)*+<!doctype[^>]*>)?", re.IGNORECASE | re.DOTALL)
 
-router = APIRouter()
+router = Router()
 """Posts here come from other origins by design, and no route here reads a cookie."""
 
 
@@ -62,8 +63,9 @@ def frame_for(request: Request, visit: Visit, posting: work.Posting) -> Frame:
 
 @router.get("/frame/{login_id:id}/{hit_id:id}/{ticket:id}")
 def question_page(request: Request, market: TheMarket, login_id: str, hit_id: str, ticket: str) -> Response:
-    worker_id = _holder(market, login_id, hit_id, ticket)
-    posting = work.posting_for(market, worker_id, hit_id)
+    with market.read() as tx:
+        worker_id = _holder(tx, login_id, hit_id, ticket)
+        posting = work.posting_for(tx, worker_id, hit_id)
     question = parse_question(posting.question)
     if isinstance(question, ExternalQuestion):
         # A redirect would count as the market's own request, and so could carry its cookies.
@@ -80,8 +82,9 @@ def submit_without_script(
     request: Request, market: TheMarket, login_id: str, hit_id: str, ticket: str, form: Answer
 ) -> Response:
     """A form with no action posts to its own address, whose ticket stands in for the cookie."""
-    worker_id = _holder(market, login_id, hit_id, ticket)
-    held = next((each for each in work.in_progress(market, worker_id) if each.hit_id == hit_id), None)
+    with market.read() as tx:
+        worker_id = _holder(tx, login_id, hit_id, ticket)
+        held = next((each for each in work.held_by(tx, worker_id) if each.hit_id == hit_id), None)
     if held is None or request.query_params.get("assignmentId") != held.assignment_id:
         raise WorkError("You do not hold this HIT. It may be a preview, or submitted already.")
     work.submit(market, worker_id, held.assignment_id, form.multi_items())
@@ -124,10 +127,9 @@ def _ticket(login: Login, hit_id: str) -> str:
     return hmac.new(login.token_hash.encode(), hit_id.encode(), hashlib.sha256).hexdigest()
 
 
-def _holder(market: Market, login_id: str, hit_id: str, ticket: str) -> str:
-    with market.database.read() as session:
-        login = session.get(Login, login_id)
-    live = login is not None and login.expires_at > market.clock()
+def _holder(tx: Transaction, login_id: str, hit_id: str, ticket: str) -> str:
+    login = tx.find(Login, id=login_id)
+    live = login is not None and login.expires_at > tx.now
     if not (live and login and login.worker_id and hmac.compare_digest(ticket, _ticket(login, hit_id))):
         raise HTTPException(403, "This task's page is no longer yours to open. Reload to try again.")
     return login.worker_id

@@ -3,10 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import joinedload
 
-from orchestrator.market.core.base.schema import Assignment, Entry, EntryKind, Hit, HitType, Notice, Requester
+from orchestrator.market.core.base.prepared import Prepared
+from orchestrator.market.core.base.schema import (
+    Assignment,
+    Entry,
+    EntryKind,
+    Hit,
+    HitType,
+    Notice,
+    Requester,
+    Worker,
+)
+from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
 from orchestrator.market.site.schema import Pass
 
@@ -14,6 +25,11 @@ LATEST = 100
 _NEW_SECONDS = 7 * 86_400
 
 _REMEMBERED = 200
+
+_PASSED_OVER = Prepared(select(Pass.hit_id).filter_by(worker_id=bindparam("worker_id")))
+_NOTICES_SINCE = Prepared(
+    select(func.count()).where(Notice.worker_id == bindparam("worker_id"), Notice.at > bindparam("since"))
+)
 
 
 @dataclass(frozen=True)
@@ -47,19 +63,19 @@ def statement(market: Market, worker_id: str) -> Statement:
 
 
 def count_new_notices(market: Market, worker_id: str) -> int:
-    with market.read() as tx:
-        return tx.count(Notice.worker_id == worker_id, Notice.at > tx.now - _NEW_SECONDS)
+    with market.peek() as tx:
+        return int(tx.scalar(_NOTICES_SINCE, worker_id=worker_id, since=tx.now - _NEW_SECONDS))
 
 
 def pass_over(market: Market, worker_id: str, hit_id: str) -> None:
     """Remember a HIT that was skipped or returned, so that "next" does not hand it straight back."""
     own = Pass.worker_id == worker_id
     latest = select(Pass.id).where(own).order_by(Pass.id.desc()).limit(_REMEMBERED - 1)
-    with market.write() as tx:
+    with market.write(shared=True) as tx:
+        tx.lock(Worker, worker_id)
         tx.session.execute(delete(Pass).where(own, Pass.id.not_in(latest)))
         tx.session.add(Pass(worker_id=worker_id, hit_id=hit_id))
 
 
-def passed_over(market: Market, worker_id: str) -> list[str]:
-    with market.database.read() as session:
-        return list(session.scalars(select(Pass.hit_id).where(Pass.worker_id == worker_id)))
+def passed_over(tx: Transaction, worker_id: str) -> list[str]:
+    return [hit_id for (hit_id,) in tx.run(_PASSED_OVER, worker_id=worker_id)]

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import bindparam, delete, select, update
 
+from orchestrator.market.core.base.prepared import Prepared, among
+from orchestrator.market.core.base.schema import Worker
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
 from orchestrator.market.site.schema import Login
@@ -13,8 +15,10 @@ from orchestrator.market.site.schema import Login
 WORKER_SECONDS = 180 * 86_400
 OPERATOR_SECONDS = 12 * 3600
 
-_LIVE = select(Login).where(
-    Login.token_hash.in_(bindparam("hashes", expanding=True)), Login.expires_at > bindparam("now")
+_LIVE = Prepared(
+    select(Login, Worker)
+    .outerjoin(Login.worker)
+    .where(among(Login.token_hash, "hashes"), Login.expires_at > bindparam("now"))
 )
 
 
@@ -53,9 +57,8 @@ def find(market: Market, token: str) -> Login | None:
 def find_all(market: Market, tokens: Sequence[str]) -> dict[str, Login]:
     """The live logins, by token and in the order given."""
     by_hash = {hashed(token): token for token in tokens}
-    with market.database.read() as session:
-        wanted = {"hashes": list(by_hash), "now": market.clock()}
-        live = {login.token_hash: login for login in session.scalars(_LIVE, wanted)}
+    with market.peek() as tx:
+        live = {login.token_hash: login for login in tx.copies(_LIVE, hashes=list(by_hash), now=tx.now)}
     return {token: live[key] for key, token in by_hash.items() if key in live}
 
 

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fastapi import Depends, Request, Response
 from sqlalchemy import case, func, select
+from starlette.requests import Request
+from starlette.responses import Response
 
 from orchestrator.errors import InputError
 from orchestrator.market.core import accounts, payouts
@@ -26,7 +27,7 @@ from orchestrator.money import NO_FEES, in_currency, parse_cents
 
 NAMES_AT_ONCE = 1000
 
-router = web.router("/operator", dependencies=(Depends(auth.operator_login),))
+router = web.router("/operator", auth.operator_login)
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class OpenJob:
     requester: str
     title: str
     reward_cents: int
+    most_reward_cents: int
     hits: int
     free: int
     in_progress: int
@@ -44,16 +46,17 @@ class OpenJob:
 def _open_jobs(market: Market) -> list[OpenJob]:
     """Every job with an assignment that is on offer, being worked on or waiting for review."""
     free = Hit.max_assignments - Hit.accepted - Hit.submitted - Hit.reviewed
-    job = (Requester.name, HitType.title, HitType.reward_cents)
+    job = (Requester.name, HitType.title)
+    pay = (func.min(HitType.reward_cents), func.max(HitType.reward_cents))
     summed = (case((Hit.on_offer, free), else_=0), Hit.accepted, Hit.submitted, Hit.held_cents)
     query = (
-        select(*job, func.count(), *map(func.sum, summed))
+        select(*job, *pay, func.count(), *map(func.sum, summed))
         .select_from(Hit)
         .join(HitType)
         .join(Requester, Requester.id == Hit.requester_id)
         .where(NOT_DISPOSED, Hit.on_offer | (Hit.accepted > 0) | (Hit.submitted > 0))
         .group_by(HitType.job_id, *job)
-        .order_by(*job)
+        .order_by(*job, *pay)
     )
     with market.read() as tx:
         return [OpenJob(name, title, *map(int, sums)) for name, title, *sums in tx.session.execute(query)]

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import ceil
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from fastapi import Request
-from fastapi.responses import HTMLResponse, RedirectResponse
 from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse
 
 from orchestrator.money import format_cents, in_currency
 from orchestrator.templating import html_templates
@@ -73,6 +73,13 @@ def _duration(seconds: float) -> str:
     return _counted(int(seconds), "second")
 
 
+def _pay(job: Any, currency: str) -> str:
+    """Such as "$0.05", or "$0.05–$0.40" for a job whose HITs differ in size."""
+    return "–".join(
+        in_currency(cents, currency) for cents in sorted({job.reward_cents, job.most_reward_cents})
+    )
+
+
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -80,6 +87,7 @@ def _counted(count: int, noun: str) -> str:
 TEMPLATES = html_templates("orchestrator.market.site")
 TEMPLATES.filters.update(
     in_currency=in_currency,
+    pay=_pay,
     amount=format_cents,
     moment=_moment,
     duration=_duration,

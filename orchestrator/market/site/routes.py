@@ -2,11 +2,12 @@
 
 import logging
 
-from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
 from sqlalchemy.exc import OperationalError
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.staticfiles import StaticFiles
 
 from orchestrator.errors import InputError
 from orchestrator.market.core.base.errors import Stale, WorkError
@@ -18,9 +19,9 @@ _HEADINGS = {401: "You are not signed in", 404: "Nothing here", 429: "Please wai
 log = logging.getLogger(__name__)
 
 
-def add_site(app: FastAPI) -> None:
-    for part in (sign_in, worker, frames, operator):
-        app.include_router(part.router)
+def add_site(app: Starlette) -> None:
+    for part in (worker, frames, sign_in, operator):
+        app.routes.extend(part.router.routes)
     app.mount("/static", StaticFiles(directory=frames.STATIC))
     for refusal in (HTTPException, InputError, WorkError):
         app.add_exception_handler(refusal, _explain)

@@ -1,6 +1,8 @@
 """Signing in by link. Opening a link only shows a button, because mail scanners open links too."""
 
-from fastapi import HTTPException, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 
 from orchestrator.market.core.market import Market
 from orchestrator.market.site import auth, invitations, logins, web

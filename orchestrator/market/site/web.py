@@ -1,22 +1,29 @@
 """What every route of the site starts from: the market, the posted form, and the guard on posts."""
 
+import inspect
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
-from fastapi import APIRouter, Depends, HTTPException, Request
 from starlette.convertors import IntegerConvertor, StringConvertor, register_url_convertor
 from starlette.datastructures import ImmutableMultiDict
-from starlette.requests import ClientDisconnect
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
 from starlette.types import Message
 
+from orchestrator.market.core.background import in_thread
 from orchestrator.market.core.market import Market
 
 BODY_BYTES = 4 << 20
 FORM_FIELDS = 10_000
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+Provider = Callable[[Request], Any]
+Page = Callable[..., Response]
 
 
 class _Id(StringConvertor):
@@ -31,10 +38,50 @@ register_url_convertor("id", _Id())
 register_url_convertor("int", _Number())
 
 
-def router(prefix: str = "", *, dependencies: tuple[Any, ...] = ()) -> APIRouter:
+class Router:
+    """Routes whose functions ask for what they need: `request`, a part of the path, or an annotated type.
+
+    Such a type, as `Form` is, names the function of the request that provides it. `checks` are more such
+    functions. The asynchronous ones run first. The rest may use the store, and run in the route's thread.
+    FastAPI offers the same, but for much more CPU time in each request.
+    """
+
+    def __init__(self, prefix: str = "", checks: Sequence[Provider] = ()) -> None:
+        self._prefix, self._checks = prefix, checks
+        self.routes: list[Route] = []
+
+    def get(self, path: str) -> Callable[[Page], Page]:
+        return partial(self._add, "GET", path)
+
+    def post(self, path: str) -> Callable[[Page], Page]:
+        return partial(self._add, "POST", path)
+
+    def _add(self, method: str, path: str, page: Page) -> Page:
+        parameters = inspect.signature(page).parameters
+        wanted = [("", check) for check in self._checks]
+        wanted += [(name, how) for name, each in parameters.items() for how in get_args(each.annotation)[1:]]
+        awaited = [(name, provide) for name, provide in wanted if inspect.iscoroutinefunction(provide)]
+        blocking = [pair for pair in wanted if pair not in awaited]
+
+        def answer(request: Request, known: dict[str, Any]) -> Response:
+            known |= {name: provide(request) for name, provide in blocking}
+            return page(**{name: known[name] for name in parameters})
+
+        async def endpoint(request: Request) -> Response:
+            known = {name: await provide(request) for name, provide in awaited}
+            return await in_thread(
+                partial(answer, request, {**known, **request.path_params, "request": request})
+            )
+
+        route = Route(self._prefix + path, endpoint)
+        route.methods = {method}  # and no HEAD, since opening some pages takes a HIT
+        self.routes.append(route)
+        return page
+
+
+def router(prefix: str = "", *checks: Provider) -> Router:
     """A router that refuses posts from other sites, so its forms need no token of their own."""
-    guards = [Depends(_require_same_origin), Depends(_require_plain_address)]
-    return APIRouter(prefix=prefix, dependencies=[*guards, *dependencies])
+    return Router(prefix, [_require_same_origin, _require_plain_address, *checks])
 
 
 def origin(request: Request) -> str:
@@ -73,7 +120,7 @@ def _require_text(fields: Iterable[tuple[str, str]]) -> None:
             raise HTTPException(400, f"{name[:40]!r} holds a NUL or a broken character, so nothing was done.")
 
 
-async def _market(request: Request) -> Market:
+def market_of(request: Request) -> Market:
     market: Market = request.app.state.market
     return market
 
@@ -109,6 +156,6 @@ async def _fields(request: Request) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in form.multi_items()]
 
 
-TheMarket = Annotated[Market, Depends(_market)]
-Form = Annotated[ImmutableMultiDict[str, str], Depends(_form)]
-Answer = Annotated[ImmutableMultiDict[str, str], Depends(_answer)]
+TheMarket = Annotated[Market, market_of]
+Form = Annotated[ImmutableMultiDict[str, str], _form]
+Answer = Annotated[ImmutableMultiDict[str, str], _answer]

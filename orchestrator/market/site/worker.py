@@ -1,10 +1,14 @@
 """The worker's pages: what is on offer, previewing, working, and earnings."""
 
-from fastapi import Request, Response
-from fastapi.responses import JSONResponse
+from contextlib import suppress
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 
 from orchestrator.market.core import payouts, work
 from orchestrator.market.core.base.errors import WorkError
+from orchestrator.market.core.base.schema import Worker
+from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.market import Market
 from orchestrator.market.site import history, web
 from orchestrator.market.site.auth import MemberOrGuest, SignedIn
@@ -31,8 +35,11 @@ def offers(request: Request, market: TheMarket, visit: SignedIn) -> Response:
 @router.get("/work/jobs/{job_id:id}")
 def preview(request: Request, market: TheMarket, visit: SignedIn, job_id: str) -> Response:
     worker_id = visit.worker.id
-    hit_id = work.next_hit(market, worker_id, job_id, skip=history.passed_over(market, worker_id))
-    hit_id = hit_id or work.next_hit(market, worker_id, job_id)
+    with market.peek() as tx:
+        passed_over = history.passed_over(tx, worker_id)
+    hit_id = work.next_hit(market, worker_id, job_id, skip=passed_over) or work.next_hit(
+        market, worker_id, job_id
+    )
     if hit_id is None:
         return redirect("/work?note=none-left")
     posting = work.preview(market, worker_id, hit_id)
@@ -48,19 +55,20 @@ def skip(market: TheMarket, visit: SignedIn, job_id: str, hit_id: str) -> Respon
 @router.post("/work/jobs/{job_id:id}/start")
 def start(market: TheMarket, visit: SignedIn, job_id: str) -> Response:
     """Asked for by name, a job also yields what the worker passed over, once nothing else is left."""
-    accepted = _next(market, visit.worker.id, job_id) or work.accept_next(market, visit.worker.id, job_id)
-    return _open(accepted) if accepted else redirect("/work?note=none-left")
+    accepted = work.taking(market, lambda tx: _next(tx, visit.worker, job_id))
+    accepted = accepted or work.accept_next(market, visit.worker.id, job_id)
+    return redirect(_address(accepted) if accepted else "/work?note=none-left")
 
 
 @router.post("/work/jobs/{job_id:id}/next")
 def go_on(market: TheMarket, visit: SignedIn, job_id: str) -> Response:
-    accepted = _next(market, visit.worker.id, job_id)
-    return _open(accepted, "?again=1") if accepted else redirect("/work?note=finished")
+    accepted = work.taking(market, lambda tx: _next(tx, visit.worker, job_id))
+    return redirect(_address(accepted, again=True) if accepted else "/work?note=finished")
 
 
 @router.post("/work/hits/{hit_id:id}/accept")
 def accept(market: TheMarket, visit: SignedIn, hit_id: str) -> Response:
-    return _open(work.accept(market, visit.worker.id, hit_id))
+    return redirect(_address(work.accept(market, visit.worker.id, hit_id)))
 
 
 @router.get("/work/assignments/{assignment_id:id}")
@@ -84,10 +92,16 @@ def time_left(market: TheMarket, visit: MemberOrGuest, assignment_id: str) -> Re
 def submit(
     request: Request, market: TheMarket, visit: MemberOrGuest, assignment_id: str, form: Answer
 ) -> Response:
-    work.submit(market, visit.worker.id, assignment_id, form.multi_items())
-    return (
-        Response(status_code=204) if web.is_from_script(request) else redirect(f"{visit.home}?note=submitted")
-    )
+    """The page's script can ask for the job's next HIT too, which saves the worker a request."""
+    following = None
+    with market.write(shared=True) as tx:
+        hit = work.hand_in(tx, visit.worker.id, assignment_id, form.multi_items())
+        if "x-go-on" in request.headers and not visit.login.home:
+            with suppress(WorkError):  # the answer stands, and asking again will say why
+                following = _next(tx, visit.worker, hit.type.job_id)
+    if not web.is_from_script(request):
+        return redirect(f"{visit.home}?note=submitted")
+    return Response(None, 204, {"Location": _address(following, again=True)} if following else None)
 
 
 @router.post("/work/assignments/{assignment_id:id}/return")
@@ -116,11 +130,11 @@ def _seconds_left(market: Market, held: work.Accepted) -> float:
     return max(held.deadline - market.clock(), 0)
 
 
-def _next(market: Market, worker_id: str, job_id: str) -> work.Accepted | None:
+def _next(tx: Transaction, worker: Worker, job_id: str) -> work.Accepted | None:
     """One that the worker already holds comes first, so that a double click takes no second HIT."""
-    held = next((held for held in work.in_progress(market, worker_id) if held.job_id == job_id), None)
-    return held or work.accept_next(market, worker_id, job_id, skip=history.passed_over(market, worker_id))
+    held = next((each for each in work.held_by(tx, worker.id) if each.job_id == job_id), None)
+    return held or work.take_next(tx, worker, job_id, history.passed_over(tx, worker.id))
 
 
-def _open(accepted: work.Accepted, query: str = "") -> Response:
-    return redirect(f"/work/assignments/{accepted.assignment_id}{query}")
+def _address(accepted: work.Accepted, *, again: bool = False) -> str:
+    return f"/work/assignments/{accepted.assignment_id}{'?again=1' if again else ''}"

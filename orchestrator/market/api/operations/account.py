@@ -2,9 +2,10 @@
 
 import re
 
-from sqlalchemy import exists, select
+from sqlalchemy import bindparam, exists, select
 
-from orchestrator.market.api.operations.call import Call, page
+from orchestrator.market.api.operations import views
+from orchestrator.market.api.operations.call import Call, Listing
 from orchestrator.market.core.base.errors import invalid, unsupported
 from orchestrator.market.core.base.schema import Assignment, Block, Hit, Json, Worker
 from orchestrator.market.core.rules import events
@@ -12,6 +13,7 @@ from orchestrator.money import format_cents
 
 MAX_NOTIFIED = 100
 _VERSIONS = (events.VERSION, "2006-05-05")  # botocore's help still names the second
+_BLOCKS = Listing("WorkerBlocks", select(Block).filter_by(requester_id=bindparam("owner")), Block.worker_id)
 
 
 def get_account_balance(call: Call) -> Json:
@@ -30,14 +32,7 @@ def delete_worker_block(call: Call) -> None:
 
 
 def list_worker_blocks(call: Call) -> Json:
-    query = select(Block).where(Block.requester_id == call.requester.id)
-    return page(
-        call,
-        "WorkerBlocks",
-        query,
-        Block.worker_id,
-        lambda row: {"WorkerId": row.worker_id, "Reason": row.reason},
-    )
+    return _BLOCKS.page(call, views.block, owner=call.requester.id)
 
 
 def notify_workers(call: Call) -> Json:

@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from orchestrator.market.api.operations import views
-from orchestrator.market.api.operations.call import Call, page
+from orchestrator.market.api.operations.call import Call, Listing
 from orchestrator.market.core.base.errors import RequestError, invalid
+from orchestrator.market.core.base.prepared import among
 from orchestrator.market.core.base.schema import (
     Assignment,
     AssignmentStatus,
@@ -15,37 +16,44 @@ from orchestrator.market.core.base.schema import (
     HitStatus,
     Json,
 )
-from orchestrator.market.core.rules import assignments, funds
+from orchestrator.market.core.rules import assignments, funds, hits
 from orchestrator.market.recruiting.prolific.books.exposure import spendable_cents
 
 OVERRIDE_SECONDS = 30 * 24 * 3600
 
 _FEEDBACK_LENGTH = 1024
 _REASON_LENGTH = 4096
-_HANDED_IN = select(Assignment).where(Assignment.turn.is_not(None))
+_OF_HIT = Assignment.hit_id == bindparam("hit_id")
+_HANDED_IN = Listing(
+    "Assignments",
+    select(Assignment).where(_OF_HIT, Assignment.turn.is_not(None), among(Assignment.status, "statuses")),
+    Assignment.turn,
+)
+_BONUSES = select(Entry).join(Assignment).where(Entry.kind == EntryKind.BONUS)
+_BONUSES_FOR_HIT = Listing("BonusPayments", _BONUSES.where(_OF_HIT), Entry.id)
+_BONUSES_FOR_ASSIGNMENT = Listing("BonusPayments", _BONUSES.where(Assignment.id == bindparam("id")), Entry.id)
 
 
 def get_assignment(call: Call) -> Json:
     assignment = _handed_in(call)
+    hits.find(call.tx, assignment.hit_id)  # with its question
     return {"Assignment": _read(call, assignment), "HIT": views.hit(assignment.hit, call.tx.now)}
 
 
 def list_assignments_for_hit(call: Call) -> Json:
-    query = _HANDED_IN.where(Assignment.hit_id == call.hit().id)
-    if statuses := call.get("AssignmentStatuses"):
-        query = query.where(Assignment.status.in_(set(statuses)))
-    return page(call, "Assignments", query, Assignment.turn, partial(_read, call))
+    statuses = call.get("AssignmentStatuses") or list(AssignmentStatus)
+    return _HANDED_IN.page(call, partial(_read, call), hit_id=call.hit().id, statuses=statuses)
 
 
 def approve_assignment(call: Call) -> None:
     assignment = call.assignment()
-    covering_cents = call.requester.available_cents
+    requester, cost_cents = call.requester, assignment.hit.cost_cents
     if assignment.status == AssignmentStatus.REJECTED and call.get("OverrideRejection"):
         _require_reversible(call, assignment)
+        funds.require_available(call.tx, requester, cost_cents)
     else:
-        _require_submitted(assignment)
-        covering_cents += call.requester.held_cents
-    funds.require(call.tx, call.requester, assignment.hit.cost_cents, covering_cents)
+        _require_submitted(assignment)  # its cost is held already, so the requester needs no lock
+        funds.require(call.tx, requester, cost_cents, requester.available_cents + requester.held_cents)
     assignments.approve(call.tx, assignment, call.text("RequesterFeedback", _FEEDBACK_LENGTH) or None)
 
 
@@ -72,11 +80,8 @@ def list_bonus_payments(call: Call) -> Json:
     if ("HITId" in call.params) == ("AssignmentId" in call.params):
         raise invalid("Give either HITId or AssignmentId.")
     if "HITId" in call.params:
-        paid_for = Assignment.hit_id == call.hit().id
-    else:
-        paid_for = Assignment.id == call.assignment().id
-    query = select(Entry).join(Assignment).where(paid_for, Entry.kind == EntryKind.BONUS)
-    return page(call, "BonusPayments", query, Entry.id, views.bonus)
+        return _BONUSES_FOR_HIT.page(call, views.bonus, hit_id=call.hit().id)
+    return _BONUSES_FOR_ASSIGNMENT.page(call, views.bonus, id=call.assignment().id)
 
 
 def _read(call: Call, assignment: Assignment) -> Json:

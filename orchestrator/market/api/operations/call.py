@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from sqlalchemy import Select, bindparam, select
-from sqlalchemy.orm import InstrumentedAttribute, joinedload
+from sqlalchemy import Select, bindparam
+from sqlalchemy.orm import InstrumentedAttribute
 
 from orchestrator.market.core.base.errors import RequestError, invalid, unsupported
+from orchestrator.market.core.base.prepared import Prepared
 from orchestrator.market.core.base.schema import (
     Assignment,
     Hit,
@@ -20,20 +21,13 @@ from orchestrator.market.core.base.schema import (
     Worker,
 )
 from orchestrator.market.core.base.transaction import Transaction
+from orchestrator.market.core.rules import assignments, hits
 from orchestrator.money import parse_cents
 
 TOKEN_SECONDS = 24 * 3600
 
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_ASSIGNMENT = (
-    select(Assignment)
-    .options(joinedload(Assignment.hit, innerjoin=True), joinedload(Assignment.worker))
-    .where(Assignment.id == bindparam("id"))
-)
-
 DEFAULT_PAGE = 10
-
-Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -79,7 +73,7 @@ class Call:
                 raise unsupported(f"the parameter {name}")
 
     def hit(self) -> Hit:
-        hit = self.tx.find(Hit, id=self["HITId"])
+        hit = hits.find(self.tx, self["HITId"])
         if hit is None or hit.requester_id != self.requester.id:
             raise RequestError("HITDoesNotExist", f"Hit {self['HITId']} does not exist.")
         return hit
@@ -91,7 +85,7 @@ class Call:
         return hit_type
 
     def assignment(self) -> Assignment:
-        assignment = self.tx.session.scalar(_ASSIGNMENT, {"id": self["AssignmentId"]})
+        assignment = assignments.find(self.tx, self["AssignmentId"])
         if assignment is None or assignment.hit.requester_id != self.requester.id:
             raise RequestError("AssignmentDoesNotExist", f"Assignment {self['AssignmentId']} does not exist.")
         return assignment
@@ -116,6 +110,7 @@ class Call:
         if token is None:
             return None
         key = {"requester_id": self.requester.id, "scope": scope, "token": token}
+        self.tx.lock(Requester, self.requester.id)
         used = self.tx.find(RequestToken, **key)
         if used and self.tx.now < used.used_at + TOKEN_SECONDS:
             if used.hit_id:
@@ -123,9 +118,9 @@ class Call:
             raise RequestError(
                 "DuplicateCall", f'The idempotency token "{token}" has already been processed.'
             )
-        used = used or RequestToken(**key)
+        if used is None:
+            return self.tx.insert(RequestToken, **key, used_at=self.tx.now)
         used.used_at = self.tx.now
-        self.tx.session.add(used)
         return used
 
 
@@ -133,35 +128,37 @@ def no_qualification_type(type_id: str) -> RequestError:
     return RequestError("QualificationTypeDoesNotExist", f"QualificationType {type_id[:64]} does not exist.")
 
 
-def page(
-    call: Call,
-    name: str,
-    query: Select[Row],
-    key: InstrumentedAttribute[Any],
-    view: Callable[[Row], Json],
-    *,
-    newest_first: bool = False,
-) -> Json:
-    """Paging by key, so that a page costs the same wherever it is and changes in between skip nothing.
+class Listing:
+    """A list that is read in pages by key, so that a page costs the same wherever it is and skips nothing."""
 
-    As on MTurk, every page with data carries a NextToken, the last one too.
-    """
-    if "NextToken" in call.params:
-        last = _last_key(call, key)
-        query = query.where(key < last if newest_first else key > last)
-    query = query.order_by(key.desc() if newest_first else key).limit(call.get("MaxResults", DEFAULT_PAGE))
-    rows = call.tx.session.scalars(query).all()
-    reply: Json = {name: [view(row) for row in rows], "NumResults": len(rows)}
-    if rows:
-        reply["NextToken"] = f"{call.operation}:{getattr(rows[-1], key.key)}"
-    return reply
+    def __init__(
+        self,
+        name: str,
+        query: Select[*tuple[Any, ...]],
+        key: InstrumentedAttribute[Any],
+        newest_first: bool = False,
+    ) -> None:
+        self._name, self._key = name, key
+        query = query.order_by(key.desc() if newest_first else key).limit(bindparam("size"))
+        beyond = key < bindparam("last") if newest_first else key > bindparam("last")
+        self._first, self._next = Prepared(query), Prepared(query.where(beyond))
 
+    def page(self, call: Call, view: Callable[[Any], Json], **values: Any) -> Json:
+        """As on MTurk, every page with data carries a NextToken, the last one too."""
+        query, values = self._first, {**values, "size": call.get("MaxResults", DEFAULT_PAGE)}
+        if "NextToken" in call.params:
+            query, values["last"] = self._next, self._last_key(call)
+        rows = (call.tx.load if call.tx.writing else call.tx.copies)(query, **values)
+        reply: Json = {self._name: [view(row) for row in rows], "NumResults": len(rows)}
+        if rows:
+            reply["NextToken"] = f"{call.operation}:{getattr(rows[-1], self._key.key)}"
+        return reply
 
-def _last_key(call: Call, key: InstrumentedAttribute[Any]) -> int | str:
-    operation, _, last = call["NextToken"].partition(":")
-    if operation == call.operation and last:
-        if key.type.python_type is str:
-            return str(last)
-        if last.isdecimal() and int(last) < 2**63:
-            return int(last)
-    raise invalid(f"NextToken did not come from {call.operation}.")
+    def _last_key(self, call: Call) -> int | str:
+        operation, _, last = call["NextToken"].partition(":")
+        if operation == call.operation and last:
+            if self._key.type.python_type is str:
+                return str(last)
+            if last.isdecimal() and int(last) < 2**63:
+                return int(last)
+        raise invalid(f"NextToken did not come from {call.operation}.")

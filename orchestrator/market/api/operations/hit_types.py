@@ -5,6 +5,7 @@ from sqlalchemy import bindparam, select
 from orchestrator.market.api.operations.call import Call, no_qualification_type
 from orchestrator.market.core.base.errors import invalid
 from orchestrator.market.core.base.ids import derived_id
+from orchestrator.market.core.base.prepared import Prepared, among
 from orchestrator.market.core.base.schema import HitType, Job, Json, QualificationType
 from orchestrator.market.core.rules.requirements import LOCALE, SYSTEM_QUALIFICATIONS
 
@@ -14,10 +15,12 @@ AUTO_APPROVAL_SECONDS = 30 * 24 * 3600
 MAX_REQUIREMENTS = 10
 
 _MOST_LISTED = {"IntegerValues": 15, "LocaleValues": 30}
-_OWN_STATUSES = select(QualificationType.id, QualificationType.status).where(
-    QualificationType.id.in_(bindparam("ids", expanding=True)),
-    QualificationType.requester_id == bindparam("owner"),
-    QualificationType.deleted_at.is_(None),
+_OWN_STATUSES = Prepared(
+    select(QualificationType.id, QualificationType.status).where(
+        among(QualificationType.id, "ids"),
+        QualificationType.requester_id == bindparam("owner"),
+        QualificationType.deleted_at.is_(None),
+    )
 )
 
 
@@ -27,7 +30,7 @@ def create_hit_type(call: Call) -> Json:
 
 def described_type(call: Call) -> HitType:
     """The type that the call describes, made if it is new. Equal values give the same id."""
-    job = {
+    terms = {
         "requester_id": call.requester.id,
         "title": call.text("Title", 128, required=True),
         "description": call.text("Description", 2000, required=True),
@@ -43,24 +46,21 @@ def described_type(call: Call) -> HitType:
         raise invalid(f"A HIT can have at most {MAX_REQUIREMENTS} QualificationRequirements.")
     requirements = [_requirement(each) for each in asked]
     check_qualification_types(call, requirements)
-    type_id = derived_id("3", [job, requirements])
-    hit_type = call.tx.find(HitType, id=type_id)
-    if hit_type is None:
-        job_id = derived_id("3", job)
-        hit_type = HitType(id=type_id, job_id=job_id, requirements=requirements, open_hits=0, **job)
-        hit_type.requester = call.requester
-        hit_type.job = call.tx.find(Job, id=job_id) or Job(
-            id=job_id, requester_id=call.requester.id, open_types=0, requirements=[]
-        )
-        call.tx.session.add(hit_type)
-    return hit_type
+    type_id = derived_id("3", [terms, requirements])
+    if hit_type := call.tx.find(HitType, id=type_id):
+        return hit_type
+    job_id = derived_id("3", {name: value for name, value in terms.items() if name != "reward_cents"})
+    if not call.tx.find(Job, id=job_id):
+        call.tx.append(Job, id=job_id, requester_id=call.requester.id, open_types=0, requirements=[])
+    return call.tx.insert(
+        HitType, id=type_id, job_id=job_id, requirements=requirements, requester=call.requester, **terms
+    )
 
 
 def check_qualification_types(call: Call, requirements: list[Json]) -> None:
     """New HITs may ask only about system qualifications and the requester's own active ones."""
     asked = {each["QualificationTypeId"] for each in requirements} - SYSTEM_QUALIFICATIONS
-    wanted = {"ids": list(asked), "owner": call.requester.id}
-    statuses = dict(call.tx.session.connection().execute(_OWN_STATUSES, wanted).all()) if asked else {}
+    statuses = dict(call.tx.run(_OWN_STATUSES, ids=list(asked), owner=call.requester.id)) if asked else {}
     for type_id in sorted(asked):
         if type_id not in statuses:
             raise no_qualification_type(type_id)

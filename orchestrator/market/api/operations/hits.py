@@ -3,11 +3,10 @@
 import re
 from datetime import UTC, datetime
 
-from sqlalchemy import ColumnElement, Select, Text, cast, select
-from sqlalchemy.orm import joinedload
+from sqlalchemy import ColumnElement, Text, bindparam, cast, select
 
 from orchestrator.market.api.operations import views
-from orchestrator.market.api.operations.call import Call, page
+from orchestrator.market.api.operations.call import Call, Listing
 from orchestrator.market.api.operations.hit_types import (
     LONGEST_SECONDS,
     SHORTEST_SECONDS,
@@ -15,7 +14,15 @@ from orchestrator.market.api.operations.hit_types import (
     described_type,
 )
 from orchestrator.market.core.base.errors import ApiError, RequestError, invalid
-from orchestrator.market.core.base.schema import NOT_DISPOSED, Hit, HitStatus, HitType, Json
+from orchestrator.market.core.base.schema import (
+    NOT_DISPOSED,
+    Hit,
+    HitStatus,
+    HitType,
+    Json,
+    Question,
+    Requester,
+)
 from orchestrator.market.core.rules import hits
 from orchestrator.market.core.rules.requirements import SYSTEM_QUALIFICATIONS
 from orchestrator.market.moderation.cases import refile_reports, screen
@@ -24,23 +31,34 @@ from orchestrator.mturk.xml import QUESTION_BYTES, parse_question
 MAX_ASSIGNMENTS = 1_000_000_000
 
 _FOUR_BYTES = re.compile("[\U00010000-\U0010ffff]")
-_LISTED: Select[Hit] = select(Hit).options(joinedload(Hit.question, innerjoin=True)).where(NOT_DISPOSED)
+
+
+def _listing(*conditions: ColumnElement[bool]) -> Listing:
+    whole = select(Hit, HitType, Question).join(Hit.type).join(Hit.question)
+    query = whole.where(NOT_DISPOSED, Hit.requester_id == bindparam("owner"), *conditions)
+    return Listing("HITs", query, Hit.id, newest_first=True)
+
+
+_ALL = _listing()
+_BY_STATUS = _listing(Hit.status == bindparam("status"))
+_BY_STATUS_AND_TYPE = _listing(Hit.status == bindparam("status"), Hit.type_id == bindparam("type_id"))
+_BY_REQUIREMENT = _listing(cast(HitType.requirements, Text).contains(bindparam("quoted", type_=Text)))
 
 
 def create_hit(call: Call) -> Json:
     """CreateHIT, and CreateHITWithHITType. A repeat is reported as one even if it would now be refused."""
     token = call.use_token("CreateHIT", call.get("UniqueRequestToken"))
     call.refuse("HITLayoutId", "HITLayoutParameters", "AssignmentReviewPolicy", "HITReviewPolicy")
-    with call.tx.session.no_autoflush:
-        hit = hits.create(
-            call.tx,
-            _usable_type(call) if "HITTypeId" in call.params else described_type(call),
-            _question(call),
-            assignments=call.number("MaxAssignments", 1, MAX_ASSIGNMENTS, default=1),
-            lifetime_seconds=call.number("LifetimeInSeconds", SHORTEST_SECONDS, LONGEST_SECONDS),
-            annotation=call.text("RequesterAnnotation", 255) or None,
-        )
-        screen(call.tx, hit)
+    call.tx.lock(Requester, call.requester.id)  # which also covers its types, its jobs and its cases
+    hit = hits.create(
+        call.tx,
+        _usable_type(call) if "HITTypeId" in call.params else described_type(call),
+        _question(call),
+        assignments=call.number("MaxAssignments", 1, MAX_ASSIGNMENTS, default=1),
+        lifetime_seconds=call.number("LifetimeInSeconds", SHORTEST_SECONDS, LONGEST_SECONDS),
+        annotation=call.text("RequesterAnnotation", 255) or None,
+    )
+    screen(call.tx, hit)
     if token:
         token.hit_id = hit.id
     return {"HIT": views.hit(hit, call.tx.now)}
@@ -54,19 +72,21 @@ def get_hit(call: Call) -> Json:
 
 
 def list_hits(call: Call) -> Json:
-    return _hit_page(call)
+    return _hit_page(call, _ALL)
 
 
 def list_reviewable_hits(call: Call) -> Json:
-    of_type = [Hit.type_id == call.hit_type().id] if "HITTypeId" in call.params else []
-    return _hit_page(call, Hit.status == call.get("Status", HitStatus.REVIEWABLE), *of_type)
+    status = call.get("Status", HitStatus.REVIEWABLE)
+    if "HITTypeId" in call.params:
+        return _hit_page(call, _BY_STATUS_AND_TYPE, status=status, type_id=call.hit_type().id)
+    return _hit_page(call, _BY_STATUS, status=status)
 
 
 def list_hits_for_qualification_type(call: Call) -> Json:
     type_id = call["QualificationTypeId"]
     if type_id not in SYSTEM_QUALIFICATIONS:
         call.qualification_type()
-    return _hit_page(call, Hit.type.has(cast(HitType.requirements, Text).contains(f'"{type_id}"')))
+    return _hit_page(call, _BY_REQUIREMENT, quoted=f'"{type_id}"')
 
 
 def create_additional_assignments_for_hit(call: Call) -> None:
@@ -135,6 +155,5 @@ def _question(call: Call) -> str:
     return question
 
 
-def _hit_page(call: Call, *conditions: ColumnElement[bool]) -> Json:
-    query = _LISTED.where(Hit.requester_id == call.requester.id, *conditions)
-    return page(call, "HITs", query, Hit.id, lambda hit: views.hit(hit, call.tx.now), newest_first=True)
+def _hit_page(call: Call, listing: Listing, **values: str) -> Json:
+    return listing.page(call, lambda hit: views.hit(hit, call.tx.now), owner=call.requester.id, **values)

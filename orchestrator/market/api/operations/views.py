@@ -2,6 +2,7 @@
 
 from orchestrator.market.core.base.schema import (
     Assignment,
+    Block,
     Entry,
     Hit,
     Json,
@@ -86,6 +87,10 @@ def qualification(row: Qualification) -> Json:
         IntegerValue=row.value,
         Status="Granted" if row.granted else "Revoked",
     )
+
+
+def block(row: Block) -> Json:
+    return _present(WorkerId=row.worker_id, Reason=row.reason)
 
 
 def _present(**fields: object) -> Json:

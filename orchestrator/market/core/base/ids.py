@@ -5,9 +5,6 @@ import hashlib
 import json
 import secrets
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import InstrumentedAttribute, Session
-
 ID_LENGTH = 30
 _SERIAL_LENGTH = 10
 _FIRST_SERIAL = 0x3000000000
@@ -23,9 +20,8 @@ def derived_id(prefix: str, values: object, length: int = ID_LENGTH) -> str:
     return (prefix + base64.b32encode(digest).decode())[:length]
 
 
-def next_id(session: Session, column: InstrumentedAttribute[str]) -> str:
-    """An id that sorts after all in `column`, so that the key alone gives the order of creation."""
-    last = session.scalar(select(func.max(column)))
+def id_after(last: str | None) -> str:
+    """An id that sorts after `last`, so that the key alone gives the order of creation."""
     return random_id(f"{int(last[:_SERIAL_LENGTH], 16) + 1 if last else _FIRST_SERIAL:X}")
 
 

@@ -93,12 +93,12 @@ class Worker(Base):
     guest_of: Mapped[str | None]
     """The one requester that they were recruited for."""
 
-    def serves(self, requester: Requester) -> bool:
-        return self.guest_of == requester.id if self.guest_of else requester.study_reward_cents is None
+    def serves(self, requester_id: str, study_reward_cents: int | None) -> bool:
+        return self.guest_of == requester_id if self.guest_of else study_reward_cents is None
 
 
 class Job(Base):
-    """HIT types that differ only in their requirements, and so look the same to a worker."""
+    """HIT types that differ only in their requirements and their reward, and so are one job to a worker."""
 
     __tablename__ = "job"
 
@@ -109,8 +109,6 @@ class Job(Base):
     """Its place among open jobs: the id of the HIT that last opened it, then its own to break ties."""
     requirements: Mapped[list[Json]]
     """Those shared by all types on offer since then. Whoever fails one can take none of its HITs."""
-
-    requester: Mapped[Requester] = relationship()
 
 
 class HitType(Base):
@@ -135,8 +133,7 @@ class HitType(Base):
     oldest_open: Mapped[str | None] = mapped_column(index=True)
     """The first of its HITs on offer: the type's place in the queue that workers are served from."""
 
-    requester: Mapped[Requester] = relationship()
-    job: Mapped[Job] = relationship()
+    requester: Mapped[Requester] = relationship(lazy="joined", innerjoin=True)
 
 
 class Hit(Base):
@@ -223,7 +220,6 @@ class Assignment(Base):
     feedback: Mapped[str | None]
 
     hit: Mapped[Hit] = relationship()
-    worker: Mapped[Worker] = relationship(viewonly=True)
 
 
 class Heartbeat(Base):

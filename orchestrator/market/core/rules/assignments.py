@@ -1,7 +1,18 @@
 """The life of an assignment. Callers have checked that the step is allowed."""
 
+from sqlalchemy import bindparam, select
+
 from orchestrator.market.core.base.ids import slot_id
-from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, EntryKind, Hit
+from orchestrator.market.core.base.prepared import Prepared
+from orchestrator.market.core.base.schema import (
+    Assignment,
+    AssignmentStatus,
+    EntryKind,
+    Hit,
+    HitType,
+    Requester,
+    Worker,
+)
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.rules import funds, hits
 from orchestrator.market.core.rules.events import announce
@@ -10,18 +21,36 @@ from orchestrator.mturk.xml import answer_xml
 ERASED = answer_xml([])
 """In place of a withdrawn answer. No worker can submit an empty form."""
 
+_NAMED = Assignment.id == bindparam("id")
+_HIT_ID = Prepared(select(Assignment.hit_id).where(_NAMED))
+_WITH_HIT = Prepared(
+    select(Assignment, Hit, HitType, Requester)
+    .join(Assignment.hit)
+    .join(Hit.type)
+    .join(HitType.requester)
+    .where(_NAMED)
+)
+
+
+def find(tx: Transaction, assignment_id: str) -> Assignment | None:
+    """The assignment, with its HIT. A writer gets the HIT locked, which covers all of its assignments."""
+    if tx.shared and (hit_id := tx.scalar(_HIT_ID, id=assignment_id)):
+        tx.lock(Hit, hit_id)
+    return next(iter(tx.load(_WITH_HIT, id=assignment_id)), None)
+
 
 def occupy(tx: Transaction, hit: Hit, worker_id: str, vacant: Assignment | None) -> Assignment:
     """Give the worker a slot: one that somebody left if there is one, or else the next."""
     hit.accepted += 1
-    assignment = vacant or Assignment(
-        id=slot_id(hit.id, hit.accepted + hit.submitted + hit.reviewed), hit_id=hit.id
-    )
-    assignment.worker_id = worker_id
-    assignment.status = AssignmentStatus.ACCEPTED
-    assignment.accepted_at = tx.now
-    assignment.deadline = assignment.due_at = tx.now + hit.type.duration_seconds
-    tx.session.add(assignment)
+    deadline = tx.now + hit.type.duration_seconds
+    taken = {"worker_id": worker_id, "status": AssignmentStatus.ACCEPTED}
+    times = {"accepted_at": tx.now, "deadline": deadline, "due_at": deadline}
+    if assignment := vacant:
+        for name, value in (taken | times).items():
+            setattr(assignment, name, value)
+    else:
+        new_id = slot_id(hit.id, hit.accepted + hit.submitted + hit.reviewed)
+        assignment = tx.insert(Assignment, id=new_id, hit_id=hit.id, hit=hit, **taken, **times)
     _changed(tx, hit, assignment, "AssignmentAccepted")
     return assignment
 
@@ -60,13 +89,13 @@ def withdraw(tx: Transaction, assignment: Assignment) -> None:
 
 def approve(tx: Transaction, assignment: Assignment, feedback: str | None = None) -> None:
     """Pay for submitted work, or for work that was rejected before."""
-    hit, worker = assignment.hit, assignment.worker
+    hit = assignment.hit
     funds.charge(tx, assignment, EntryKind.REWARD, cents=hit.type.reward_cents, cost_cents=hit.cost_cents)
     if assignment.status == AssignmentStatus.REJECTED:
-        worker.rejected -= 1
+        _add_to_record(tx, assignment, approved=1, rejected=-1)
     else:
         _count_reviewed(hit)
-    worker.approved += 1
+        _add_to_record(tx, assignment, approved=1)
     assignment.status, assignment.feedback = AssignmentStatus.APPROVED, feedback
     assignment.approved_at, assignment.rejected_at, assignment.due_at = tx.now, None, None
     _changed(tx, hit, assignment, "AssignmentApproved")
@@ -74,9 +103,9 @@ def approve(tx: Transaction, assignment: Assignment, feedback: str | None = None
 
 def reject(tx: Transaction, assignment: Assignment, feedback: str) -> None:
     """Free the hold. The slot is not offered again."""
-    hit, worker = assignment.hit, assignment.worker
+    hit = assignment.hit
     _count_reviewed(hit)
-    worker.rejected += 1
+    _add_to_record(tx, assignment, rejected=1)
     assignment.status, assignment.feedback = AssignmentStatus.REJECTED, feedback
     assignment.rejected_at, assignment.due_at = tx.now, None
     _changed(tx, hit, assignment, "AssignmentRejected")
@@ -87,6 +116,15 @@ def pay_bonus(tx: Transaction, assignment: Assignment, cents: int, reason: str, 
     cost_cents = funds.fees_of(tx, requester).bonus_cents(cents)
     funds.require(tx, requester, cost_cents, spendable_cents)
     funds.charge(tx, assignment, EntryKind.BONUS, cents=cents, cost_cents=cost_cents, reason=reason)
+
+
+def _add_to_record(tx: Transaction, assignment: Assignment, approved: int = 0, rejected: int = 0) -> None:
+    def change(worker: Worker) -> None:
+        worker.approved += approved
+        worker.rejected += rejected
+
+    assert assignment.worker_id is not None
+    tx.add_up(Worker, assignment.worker_id, change)
 
 
 def _count_reviewed(hit: Hit) -> None:

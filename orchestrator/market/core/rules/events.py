@@ -26,11 +26,9 @@ def enqueue(tx: Transaction, requester_id: str, queue_url: str, event: Json) -> 
         "CustomerId": requester_id,
         "EventDocVersion": VERSION,
     }
-    tx.session.add(Event(at=tx.now, due_at=tx.now, queue_url=queue_url, message=message))
+    tx.append(Event, at=tx.now, due_at=tx.now, queue_url=queue_url, message=message)
 
 
 def leave_notice(tx: Transaction, requester: Requester, worker_id: str, subject: str, text: str) -> None:
     """The market sends no email; the worker site shows the notice."""
-    tx.session.add(
-        Notice(at=tx.now, requester_id=requester.id, worker_id=worker_id, subject=subject, text=text)
-    )
+    tx.append(Notice, at=tx.now, requester_id=requester.id, worker_id=worker_id, subject=subject, text=text)

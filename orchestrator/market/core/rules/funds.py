@@ -21,6 +21,19 @@ def require(tx: Transaction, requester: Requester, needed_cents: int, available_
         )
 
 
+def require_available(tx: Transaction, requester: Requester, needed_cents: int) -> None:
+    tx.lock(Requester, requester.id)
+    require(tx, requester, needed_cents, requester.available_cents)
+
+
+def move(tx: Transaction, requester_id: str, *, held_cents: int = 0, charged_cents: int = 0) -> None:
+    def change(requester: Requester) -> None:
+        requester.held_cents += held_cents
+        requester.charged_cents += charged_cents
+
+    tx.add_up(Requester, requester_id, change)
+
+
 def deposit(tx: Transaction, requester: Requester, cents: int) -> None:
     requester.funded_cents += cents
     tx.session.add(Entry(at=tx.now, kind=EntryKind.FUNDS, cents=cents, requester_id=requester.id))
@@ -36,17 +49,16 @@ def charge(
     reason: str | None = None,
 ) -> None:
     """Owe the assignment's worker `cents`, at a cost to its requester that includes the fee."""
-    requester = assignment.hit.type.requester
-    requester.charged_cents += cost_cents
-    tx.session.add(
-        Entry(
-            at=tx.now,
-            kind=kind,
-            cents=cents,
-            fee_cents=cost_cents - cents,
-            requester_id=requester.id,
-            worker_id=assignment.worker_id,
-            assignment_id=assignment.id,
-            reason=reason,
-        )
+    requester_id = assignment.hit.requester_id
+    move(tx, requester_id, charged_cents=cost_cents)
+    tx.append(
+        Entry,
+        at=tx.now,
+        kind=kind,
+        cents=cents,
+        fee_cents=cost_cents - cents,
+        requester_id=requester_id,
+        worker_id=assignment.worker_id,
+        assignment_id=assignment.id,
+        reason=reason,
     )

@@ -1,21 +1,35 @@
 """The life of a HIT. Every change ends in `refresh`, the one place where its state is derived."""
 
+from functools import partial
+
 from sqlalchemy import bindparam, func, select
+from sqlalchemy.orm.attributes import set_committed_value
 
 from orchestrator.market.core.base.errors import RequestError, invalid
-from orchestrator.market.core.base.ids import next_id
-from orchestrator.market.core.base.schema import Hit, HitStatus, HitType, Question
+from orchestrator.market.core.base.ids import id_after
+from orchestrator.market.core.base.prepared import Prepared
+from orchestrator.market.core.base.schema import Hit, HitStatus, HitType, Job, Question, Requester
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.rules import funds
 from orchestrator.market.core.rules.events import announce
 from orchestrator.market.core.rules.requirements import needs_masters
 from orchestrator.money import LARGE_HIT_ASSIGNMENTS, format_cents
 
-_NEXT_OPEN = select(func.min(Hit.id)).where(
-    Hit.type_id == bindparam("type_id"),
-    Hit.on_offer,
-    Hit.id > bindparam("hit_id"),
+_LAST_ID = Prepared(select(func.max(Hit.id)))
+_OLDEST_OPEN = Prepared(select(func.min(Hit.id)).where(Hit.type_id == bindparam("type_id"), Hit.on_offer))
+_WHOLE = Prepared(
+    select(Hit, HitType, Requester, Question)
+    .join(Hit.type)
+    .join(HitType.requester)
+    .join(Hit.question)
+    .where(Hit.id == bindparam("id"))
 )
+
+
+def find(tx: Transaction, hit_id: str) -> Hit | None:
+    """The HIT, with its type, its requester and its question. A writer gets it locked."""
+    tx.lock(Hit, hit_id)
+    return next(iter(tx.load(_WHOLE, id=hit_id)), None)
 
 
 def create(
@@ -29,13 +43,13 @@ def create(
 ) -> Hit:
     cost_cents = _cost_cents(tx, hit_type, assignments)
     _require_study_terms(tx, hit_type, cost_cents)
-    funds.require(tx, hit_type.requester, cost_cents * assignments, hit_type.requester.available_cents)
-    hit = Hit(
-        id=next_id(tx.session, Hit.id),
+    funds.require_available(tx, hit_type.requester, cost_cents * assignments)
+    hit = tx.insert(
+        Hit,
+        id=id_after(tx.scalar(_LAST_ID)),
         requester_id=hit_type.requester_id,
         type_id=hit_type.id,
         type=hit_type,
-        question=Question(xml=question),
         annotation=annotation,
         created_at=tx.now,
         expires_at=tx.now + lifetime_seconds,
@@ -50,7 +64,7 @@ def create(
         on_offer=False,
         held_cents=0,
     )
-    tx.session.add(hit)
+    set_committed_value(hit, "question", tx.insert(Question, hit_id=hit.id, xml=question))
     announce(tx, "HITCreated", hit)
     refresh(tx, hit)
     return hit
@@ -66,7 +80,7 @@ def add_assignments(tx: Transaction, hit: Hit, count: int) -> None:
             f"{LARGE_HIT_ASSIGNMENTS} or more.",
         )
     _require_study_terms(tx, hit.type, hit.cost_cents)
-    funds.require(tx, hit.type.requester, hit.cost_cents * count, hit.type.requester.available_cents)
+    funds.require_available(tx, hit.type.requester, hit.cost_cents * count)
     hit.max_assignments += count
     announce(tx, "HITExtended", hit)
     refresh(tx, hit)
@@ -88,9 +102,7 @@ def set_expiry(tx: Transaction, hit: Hit, expires_at: float) -> None:
         hit.paused_at, hit.due_at = tx.now, None
     if hit.available > was_available:
         _require_study_terms(tx, hit.type, hit.cost_cents)
-        funds.require(
-            tx, hit.type.requester, hit.cost_cents * hit.available, hit.type.requester.available_cents
-        )
+        funds.require_available(tx, hit.type.requester, hit.cost_cents * hit.available)
     refresh(tx, hit)
 
 
@@ -151,7 +163,7 @@ def refresh(tx: Transaction, hit: Hit) -> None:
             announce(tx, "HITReviewable", hit)
     held_cents = hit.cost_cents * (hit.available + hit.accepted + hit.submitted)
     if held_cents != hit.held_cents:
-        hit.type.requester.held_cents += held_cents - hit.held_cents
+        funds.move(tx, hit.requester_id, held_cents=held_cents - hit.held_cents)
         hit.held_cents = held_cents
     _set_on_offer(tx, hit, status == HitStatus.ASSIGNABLE and hit.paused_at is None)
 
@@ -166,35 +178,31 @@ def _status(hit: Hit) -> str:
 
 def _set_on_offer(tx: Transaction, hit: Hit, on_offer: bool) -> None:
     """Keep the type's count and place in the queue in step, so that no search has to visit its HITs."""
-    if on_offer == hit.on_offer:
-        return
-    hit_type = hit.type
-    if on_offer:
-        if not hit_type.open_hits:
-            _join_job(hit_type, hit)
-        hit_type.oldest_open = min(hit.id, hit_type.oldest_open or hit.id)
-    elif hit_type.open_hits == 1:
-        _leave_job(hit_type)
-        hit_type.oldest_open = None
-    elif hit_type.oldest_open == hit.id:
-        hit_type.oldest_open = tx.session.scalar(_NEXT_OPEN, {"type_id": hit_type.id, "hit_id": hit.id})
-    hit_type.open_hits += 1 if on_offer else -1
-    hit.on_offer = on_offer
+    if on_offer != hit.on_offer:
+        hit.on_offer = on_offer
+        tx.add_up(HitType, hit.type_id, partial(_count_in if on_offer else _count_out, tx, hit.id))
 
 
-def _join_job(hit_type: HitType, first: Hit) -> None:
-    job = hit_type.job
-    if not job.open_types:
-        job.opened_by, job.requirements = first.id + job.id, hit_type.requirements
-    job.requirements = [each for each in job.requirements if each in hit_type.requirements]
-    job.open_types += 1
+def _count_in(tx: Transaction, hit_id: str, hit_type: HitType) -> None:
+    if not hit_type.open_hits:
+        job = tx.locked(Job, hit_type.job_id)
+        if not job.open_types:
+            job.opened_by, job.requirements = hit_id + job.id, hit_type.requirements
+        job.requirements = [each for each in job.requirements if each in hit_type.requirements]
+        job.open_types += 1
+    hit_type.open_hits += 1
+    hit_type.oldest_open = min(hit_id, hit_type.oldest_open or hit_id)
 
 
-def _leave_job(hit_type: HitType) -> None:
-    job = hit_type.job
-    job.open_types -= 1
-    if not job.open_types:
-        job.opened_by = None
+def _count_out(tx: Transaction, hit_id: str, hit_type: HitType) -> None:
+    if hit_type.oldest_open == hit_id:
+        hit_type.oldest_open = tx.scalar(_OLDEST_OPEN, type_id=hit_type.id)
+    hit_type.open_hits -= 1
+    if not hit_type.open_hits:
+        job = tx.locked(Job, hit_type.job_id)
+        job.open_types -= 1
+        if not job.open_types:
+            job.opened_by = None
 
 
 def _cost_cents(tx: Transaction, hit_type: HitType, assignments: int) -> int:
@@ -210,8 +218,8 @@ def _require_study_terms(tx: Transaction, hit_type: HitType, cost_cents: int) ->
         _cost_cents(tx, hit_type, 1),
     ):
         raise invalid(
-            "This account recruits from a Prolific study, so a HIT must be made for that study "
-            f"and pay {format_cents(reward_cents)}."
+            "This account recruits from a Prolific study, so a HIT must be made for that study and pay "
+            f"{format_cents(reward_cents)}. In a campaign file, set that as reward, with no reward_per_item."
         )
 
 

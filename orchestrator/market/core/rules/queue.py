@@ -6,32 +6,35 @@ is passed over (jobs, single types closed to the worker, and open HITs that the 
 the size of the store.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select
-from sqlalchemy.orm import InstrumentedAttribute, joinedload
+from sqlalchemy import ColumnElement, Select, bindparam, exists, func, not_, select
+from sqlalchemy.orm import InstrumentedAttribute
 
-from orchestrator.market.core.base.schema import Assignment, Block, Hit, HitType, Job, Worker
+from orchestrator.market.core.base.prepared import Prepared, among
+from orchestrator.market.core.base.schema import Assignment, Block, Hit, HitType, Job, Requester, Worker
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.rules.requirements import Access, Standing
 
 _FIRST_BATCH, _LARGEST_BATCH = 8, 512
 
-Guarded = TypeVar("Guarded", Job, HitType)
-
 _WORKER_ID: ColumnElement[str] = bindparam("worker_id")
-_BLOCK = select(Block.worker_id).where(
-    Block.requester_id == bindparam("requester_id"), Block.worker_id == _WORKER_ID
+_BLOCK = Prepared(
+    select(Block.worker_id).where(
+        Block.requester_id == bindparam("requester_id"), Block.worker_id == _WORKER_ID
+    )
 )
 
 
-def _queue(table: type[Guarded], place: InstrumentedAttribute[str | None]) -> Select[Guarded, str | None]:
+def _queue(table: type[Job | HitType], place: InstrumentedAttribute[str | None]) -> Select[*tuple[Any, ...]]:
     """A batch of open jobs or types, each with its place, whose requesters have not blocked the worker."""
     return (
-        select(table, place)
-        .options(joinedload(table.requester, innerjoin=True))
+        select(table.id, table.requirements, table.requester_id, place.label("place"))
+        .add_columns(Requester.study_reward_cents)
+        .join_from(table, Requester)
         .where(
             place > bindparam("after"),
             ~exists().where(Block.requester_id == table.requester_id, Block.worker_id == _WORKER_ID),
@@ -41,28 +44,37 @@ def _queue(table: type[Guarded], place: InstrumentedAttribute[str | None]) -> Se
     )
 
 
-_OPEN_JOBS = _queue(Job, Job.opened_by)
-_OPEN_JOB = _OPEN_JOBS.where(Job.id == bindparam("job_id"))
-_OPEN_TYPES = _queue(HitType, HitType.oldest_open)
-_OPEN_TYPES_OF_JOB = _OPEN_TYPES.where(HitType.job_id == bindparam("job_id"))
-_FIRST_UNTAKEN = (
+_JOBS, _TYPES = _queue(Job, Job.opened_by), _queue(HitType, HitType.oldest_open)
+_OPEN_JOBS = Prepared(_JOBS)
+_OPEN_JOB = Prepared(_JOBS.where(Job.id == bindparam("job_id")))
+_OPEN_TYPES_OF_JOB = Prepared(_TYPES.where(HitType.job_id == bindparam("job_id")))
+_OFFERED_TYPES = Prepared(
+    _TYPES.add_columns(HitType.job_id, Requester.name, HitType.title, HitType.description).add_columns(
+        HitType.reward_cents, HitType.duration_seconds, HitType.open_hits
+    )
+)
+_UNTAKEN = (
     select(Hit.id)
     .where(
         Hit.type_id == bindparam("type_id"),
         Hit.on_offer,
-        Hit.id.not_in(bindparam("skip", expanding=True)),
+        not_(among(Hit.id, "skip")),
         ~exists().where(Assignment.hit_id == Hit.id, Assignment.worker_id == _WORKER_ID),
     )
     .order_by(Hit.id)
     .limit(1)
 )
-_UNBARRED = select(Worker).where(
-    Worker.id.in_(bindparam("ids", expanding=True)),
-    Worker.active,
-    ~exists().where(Block.requester_id == bindparam("requester_id"), Block.worker_id == Worker.id),
-    ~exists().where(Assignment.hit_id == bindparam("hit_id"), Assignment.worker_id == Worker.id),
+_FIRST_UNTAKEN = Prepared(_UNTAKEN)
+_FIRST_UNLOCKED = Prepared(_UNTAKEN.with_for_update(key_share=True, skip_locked=True))
+_UNBARRED = Prepared(
+    select(Worker).where(
+        among(Worker.id, "ids"),
+        Worker.active,
+        ~exists().where(Block.requester_id == bindparam("requester_id"), Block.worker_id == Worker.id),
+        ~exists().where(Assignment.hit_id == bindparam("hit_id"), Assignment.worker_id == Worker.id),
+    )
 )
-_TAKEN_BY_TYPE = (
+_TAKEN_BY_TYPE = Prepared(
     select(Hit.type_id, func.count())
     .join(Assignment)
     .where(Assignment.worker_id == _WORKER_ID, Hit.on_offer)
@@ -72,36 +84,40 @@ _TAKEN_BY_TYPE = (
 
 @dataclass(frozen=True)
 class Offer:
-    """One job: all of a requester's HITs that look the same to a worker."""
+    """One job: all of a requester's HITs that look the same to a worker, whatever each pays."""
 
     job_id: str
     requester: str
     title: str
     description: str
     reward_cents: int
+    """The least that one of the HITs pays."""
+    most_reward_cents: int
     duration_seconds: int
     hits: int
     """How many this worker can accept now. 0 means that they lack a qualification."""
 
 
-def first_hit(tx: Transaction, worker: Worker, job_id: str | None, skip: Collection[str]) -> str | None:
+def first_hit(
+    tx: Transaction, worker: Worker, job_id: str | None, skip: Collection[str], *, unlocked: bool = False
+) -> str | None:
+    """With `unlocked`, pass over HITs that other writers have locked, and lock the one that is found."""
+    query = _FIRST_UNLOCKED if unlocked else _FIRST_UNTAKEN
     for job in _acceptable(tx, worker, _OPEN_JOB if job_id else _OPEN_JOBS, job_id):
         for hit_type in _acceptable(tx, worker, _OPEN_TYPES_OF_JOB, job.id):
-            wanted = {"type_id": hit_type.id, "worker_id": worker.id, "skip": list(skip)}
-            if hit_id := tx.session.connection().scalar(_FIRST_UNTAKEN, wanted):
+            if hit_id := tx.scalar(query, type_id=hit_type.id, worker_id=worker.id, skip=list(skip)):
                 return str(hit_id)
     return None
 
 
 def offers(tx: Transaction, worker: Worker) -> list[Offer]:
-    taken = dict(tx.session.connection().execute(_TAKEN_BY_TYPE, {"worker_id": worker.id}).all())
-    jobs: dict[str, Offer] = {}
-    for hit_type, access in _judged(tx, worker, _OPEN_TYPES, None):
+    taken = dict(tx.run(_TAKEN_BY_TYPE, worker_id=worker.id))
+    jobs: dict[str, list[tuple[Any, int]]] = defaultdict(list)
+    for hit_type, access in _judged(tx, worker, _OFFERED_TYPES, None):
         untaken = hit_type.open_hits - taken.get(hit_type.id, 0)
         if untaken > 0 and access >= Access.DISCOVER:
-            offer = jobs.get(hit_type.job_id) or _empty_offer(hit_type)
-            jobs[offer.job_id] = replace(offer, hits=offer.hits + untaken * (access == Access.ACCEPT))
-    return sorted(jobs.values(), key=lambda offer: not offer.hits)
+            jobs[hit_type.job_id].append((hit_type, untaken * (access == Access.ACCEPT)))
+    return sorted(map(_offer, jobs.values()), key=lambda offer: not offer.hits)
 
 
 def open_hits(tx: Transaction) -> list[str]:
@@ -111,11 +127,11 @@ def open_hits(tx: Transaction) -> list[str]:
 
 
 def access_to(tx: Transaction, worker: Worker, hit_type: HitType) -> Access:
-    pair = {"requester_id": hit_type.requester_id, "worker_id": worker.id}
+    requester = hit_type.requester
     if (
         not worker.active
-        or not worker.serves(hit_type.requester)
-        or tx.session.connection().scalar(_BLOCK, pair)
+        or not worker.serves(requester.id, requester.study_reward_cents)
+        or tx.scalar(_BLOCK, requester_id=requester.id, worker_id=worker.id)
     ):
         return Access.NONE
     return Standing(tx, [worker], hit_type.requirements).access(worker, hit_type.requirements)
@@ -123,14 +139,15 @@ def access_to(tx: Transaction, worker: Worker, hit_type: HitType) -> Access:
 
 def takers(tx: Transaction, hit: Hit, worker_ids: Sequence[str]) -> Iterator[str]:
     """Those of `worker_ids` who could accept the HIT, in the order given, judged a batch at a time."""
-    start = 0
+    start, requester = 0, hit.type.requester
     for size in _batch_sizes():
         batch = worker_ids[start : start + size]
         if not batch:
             return
-        wanted = {"ids": batch, "requester_id": hit.requester_id, "hit_id": hit.id}
-        unbarred = tx.session.scalars(_UNBARRED, wanted).all()
-        workers = {each.id: each for each in unbarred if each.serves(hit.type.requester)}
+        unbarred = tx.copies(_UNBARRED, ids=batch, requester_id=requester.id, hit_id=hit.id)
+        workers = {
+            each.id: each for each in unbarred if each.serves(requester.id, requester.study_reward_cents)
+        }
         standing = Standing(tx, workers.values(), hit.type.requirements)
         for worker in filter(None, map(workers.get, batch)):
             if standing.access(worker, hit.type.requirements) == Access.ACCEPT:
@@ -138,28 +155,25 @@ def takers(tx: Transaction, hit: Hit, worker_ids: Sequence[str]) -> Iterator[str
         start += size
 
 
-def _acceptable(
-    tx: Transaction, worker: Worker, queue: Select[Guarded, str | None], job_id: str | None
-) -> Iterator[Guarded]:
+def _acceptable(tx: Transaction, worker: Worker, queue: Prepared, job_id: str | None) -> Iterator[Any]:
     return (row for row, access in _judged(tx, worker, queue, job_id) if access == Access.ACCEPT)
 
 
 def _judged(
-    tx: Transaction, worker: Worker, queue: Select[Guarded, str | None], job_id: str | None
-) -> Iterator[tuple[Guarded, Access]]:
+    tx: Transaction, worker: Worker, queue: Prepared, job_id: str | None
+) -> Iterator[tuple[Any, Access]]:
     if not worker.active:
         return
-    after: str | None = ""
+    after = ""
     for size in _batch_sizes():
-        wanted = {"worker_id": worker.id, "job_id": job_id, "after": after, "batch": size}
-        batch = tx.session.execute(queue, wanted).all()
-        standing = Standing(tx, [worker], (each for row, _ in batch for each in row.requirements))
-        for row, _ in batch:
-            if worker.serves(row.requester):
+        batch = tx.run(queue, worker_id=worker.id, job_id=job_id, after=after, batch=size)
+        standing = Standing(tx, [worker], (each for row in batch for each in row.requirements))
+        for row in batch:
+            if worker.serves(row.requester_id, row.study_reward_cents):
                 yield row, standing.access(worker, row.requirements)
         if len(batch) < size:
             return
-        _, after = batch[-1]
+        after = batch[-1].place
 
 
 def _batch_sizes() -> Iterator[int]:
@@ -170,13 +184,17 @@ def _batch_sizes() -> Iterator[int]:
         size = min(size * 4, _LARGEST_BATCH)
 
 
-def _empty_offer(hit_type: HitType) -> Offer:
+def _offer(types: Sequence[tuple[Any, int]]) -> Offer:
+    """From a job's types, each with how many HITs the worker can accept. The pay is of those, if any."""
+    first, _ = types[0]
+    rewards = [kind.reward_cents for kind, hits in types if hits] or [kind.reward_cents for kind, _ in types]
     return Offer(
-        job_id=hit_type.job_id,
-        requester=hit_type.requester.name,
-        title=hit_type.title,
-        description=hit_type.description,
-        reward_cents=hit_type.reward_cents,
-        duration_seconds=hit_type.duration_seconds,
-        hits=0,
+        job_id=first.job_id,
+        requester=first.name,
+        title=first.title,
+        description=first.description,
+        reward_cents=min(rewards),
+        most_reward_cents=max(rewards),
+        duration_seconds=first.duration_seconds,
+        hits=sum(hits for _, hits in types),
     )

@@ -4,8 +4,9 @@ import operator
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 
+from orchestrator.market.core.base.prepared import Prepared, among
 from orchestrator.market.core.base.schema import Json, Qualification, Worker
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.money import MASTERS_QUALIFICATIONS
@@ -24,10 +25,12 @@ ORDERINGS: Mapping[str, Callable[[int, int], bool]] = {
 }
 _NEWCOMER_ASSIGNMENTS = 100
 
-_GRANTS = select(Qualification.worker_id, Qualification.type_id, Qualification.value).where(
-    Qualification.type_id.in_(bindparam("types", expanding=True)),
-    Qualification.worker_id.in_(bindparam("workers", expanding=True)),
-    Qualification.granted,
+_GRANTS = Prepared(
+    select(Qualification.worker_id, Qualification.type_id, Qualification.value).where(
+        among(Qualification.type_id, "types"),
+        among(Qualification.worker_id, "workers"),
+        Qualification.granted,
+    )
 )
 
 
@@ -52,8 +55,7 @@ class Standing:
 
     def __init__(self, tx: Transaction, workers: Collection[Worker], asked: Iterable[Json]) -> None:
         types = {requirement["QualificationTypeId"] for requirement in asked} - SYSTEM_QUALIFICATIONS
-        wanted = {"types": list(types), "workers": [worker.id for worker in workers]}
-        rows = tx.session.connection().execute(_GRANTS, wanted).all() if types else []
+        rows = tx.run(_GRANTS, types=list(types), workers=[worker.id for worker in workers]) if types else []
         self._granted: dict[tuple[str, str], int] = {(worker, kind): value for worker, kind, value in rows}
 
     def access(self, worker: Worker, requirements: Sequence[Json]) -> Access:

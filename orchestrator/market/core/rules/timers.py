@@ -4,10 +4,9 @@ Nothing waits on a scheduler. Each transaction starts here, so the market is rig
 clock moves, and after any outage. Only abandonment waits, for a sign that the market was up: see `outages`.
 """
 
-from dataclasses import replace
-
 from sqlalchemy import bindparam, exists, func, or_, select
 
+from orchestrator.market.core.base.prepared import Prepared
 from orchestrator.market.core.base.schema import Assignment, AssignmentStatus, Heartbeat, Hit
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.rules import assignments, hits
@@ -18,11 +17,11 @@ _HIT_DUE = Hit.due_at <= _NOW
 _ASSIGNMENT_DUE = (Assignment.due_at <= _NOW) & or_(
     Assignment.status != AssignmentStatus.ACCEPTED, Assignment.deadline <= _UP_UNTIL
 )
-_ANY_DUE = select(or_(exists().where(_HIT_DUE), exists().where(_ASSIGNMENT_DUE)))
+_ANY_DUE = Prepared(select(or_(exists().where(_HIT_DUE), exists().where(_ASSIGNMENT_DUE))))
 
 
 def any_due(tx: Transaction) -> bool:
-    return bool(tx.session.connection().scalar(_ANY_DUE, {"now": tx.now}))
+    return bool(tx.scalar(_ANY_DUE, now=tx.now))
 
 
 def run_due(tx: Transaction) -> None:
@@ -31,11 +30,13 @@ def run_due(tx: Transaction) -> None:
         *tx.session.scalars(select(Hit).where(_HIT_DUE), {"now": tx.now}),
         *tx.session.scalars(select(Assignment).where(_ASSIGNMENT_DUE), {"now": tx.now}),
     ]
+    now = tx.now
     for row in sorted(due, key=lambda row: (row.due_at, row.id)):
-        then = replace(tx, now=row.due_at or tx.now)
+        tx.now = row.due_at or now
         if isinstance(row, Hit):
-            hits.expire(then, row)
+            hits.expire(tx, row)
         elif row.status == AssignmentStatus.ACCEPTED:
-            assignments.vacate(then, row, "AssignmentAbandoned")
+            assignments.vacate(tx, row, "AssignmentAbandoned")
         else:
-            assignments.approve(then, row)
+            assignments.approve(tx, row)
+    tx.now = now

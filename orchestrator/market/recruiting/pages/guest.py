@@ -2,7 +2,9 @@
 
 from typing import Annotated, TypeVar
 
-from fastapi import Depends, HTTPException, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 
 from orchestrator.market.core import work
 from orchestrator.market.core.market import Market
@@ -30,14 +32,14 @@ Door = TypeVar("Door", Link, Study)
 router = web.router()
 
 
-def _guest(request: Request, market: TheMarket) -> Visit:
-    visit = auth.visit_or_none(request, market, request.url.path)
+def _guest(request: Request) -> Visit:
+    visit = auth.visit_or_none(request, web.market_of(request), request.url.path)
     if visit is None:
         raise HTTPException(401, _SIGNED_OUT)
     return visit
 
 
-AtHome = Annotated[Visit, Depends(_guest)]
+AtHome = Annotated[Visit, _guest]
 
 
 @router.get("/enter/{link_id:id}")

@@ -1,6 +1,7 @@
 """The operator's page for recruiting: studies, their alerts and money owed, and entry links."""
 
-from fastapi import Depends, Request, Response
+from starlette.requests import Request
+from starlette.responses import Response
 
 from orchestrator.errors import InputError
 from orchestrator.market.recruiting import links
@@ -13,7 +14,7 @@ from orchestrator.market.site.web import Form, TheMarket
 
 PATH = "/operator/recruiting"
 
-router = web.router(PATH, dependencies=(Depends(auth.operator_login),))
+router = web.router(PATH, auth.operator_login)
 
 
 @router.get("")

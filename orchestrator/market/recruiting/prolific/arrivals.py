@@ -86,7 +86,9 @@ def _progress(market: Market, submission_id: str, *, last_try: bool = False) -> 
         if assignment:
             return Progress(
                 study,
-                next(h for h in work.held_by(tx, assignment.worker.id) if h.assignment_id == assignment.id),
+                next(
+                    h for h in work.held_by(tx, str(assignment.worker_id)) if h.assignment_id == assignment.id
+                ),
             )
         if submission.status not in LIVE:
             raise guests.TurnedAway(_OVER)

@@ -24,9 +24,11 @@ async function submit(fields) {
   askBeforeReturn(true);
   if (sending) return;
   sending = true;
-  sending = await send(assignment, () => kept.get("outbox", assignment) ?? submitted, () => changedSince && UNSENT);
-  if (!sending) return;
-  if (goOn.checked) next.submit();
+  const waiting = () => kept.get("outbox", assignment) ?? submitted;
+  const sent = await send(assignment, waiting, () => changedSince && UNSENT, () => goOn.checked);
+  if (!sent) sending = false;
+  else if (sent !== true) location.assign(sent);
+  else if (goOn.checked) next.submit();
   else location.replace("/work?note=submitted");
 }
 

@@ -39,13 +39,14 @@ export function say(text, trouble = false) {
   note.classList.toggle("trouble", trouble);
 }
 
-// Resolves to true once the market has the waiting answer, or to false if it refuses it for good.
+// Resolves to false if the market refuses the waiting answer for good. Once the market has it, resolves to true,
+// or to the address of the next HIT if `goingOn` asked for one and there is one.
 // `waiting` is asked before each try, as the worker may submit again meanwhile, in this tab or another.
-export async function send(assignment, waiting, remark = () => "") {
+export async function send(assignment, waiting, remark = () => "", goingOn = () => false) {
   for (let fields; (fields = waiting()); ) {
     const reply = await fetch(`/work/assignments/${assignment}/submit`, {
       method: "POST",
-      headers: { Accept: "application/json" },
+      headers: { Accept: "application/json", ...(goingOn() && { "X-Go-On": "yes" }) },
       body: new URLSearchParams(fields),
       signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
     }).catch(() => null);
@@ -56,7 +57,7 @@ export async function send(assignment, waiting, remark = () => "") {
       kept.set("outbox", assignment, null);
       if (refusal) say(refusal, true);
       else kept.set("draft", assignment, null);
-      return !refusal;
+      return !refusal && (reply.headers.get("Location") ?? true);
     }
     const cause = reply?.status === 401 ? "You are signed out. Sign in again in another tab." : "The market is not answering.";
     const safe = "Your answer is safe in this browser, and will be sent as soon as it can be.";
