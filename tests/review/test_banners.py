@@ -59,7 +59,7 @@ def finish(world):
         (pause, "paused", "Paused", "crowdtally resume"),
         (lose_funds, "no_funds", "No funds", "Add funds"),
         (go_down, "marketplace_down", "Marketplace down", "is running"),
-        (run_dry, "out_of_budget", "Out of budget", "to about $"),
+        (run_dry, "out_of_budget", "Out of budget", "by about $"),
         (finish, "ended", "Finished", "crowdtally export"),
     ],
 )

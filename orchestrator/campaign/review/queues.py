@@ -33,7 +33,7 @@ class Doubts(_CampaignQueue):
     purpose = (
         "The most doubtful item comes first. Your label is final, and no more answers are bought for it."
     )
-    finished = "No answered item is in doubt."
+    finished = "No item is in doubt."
     skippable = True
 
     def next(self, link: Link, skipped: int = 0) -> Card | None:

@@ -26,7 +26,7 @@ _HOLD_UPS = {
     NoticeKind.MARKETPLACE_DOWN: (
         "Marketplace down",
         "Check that the market at {endpoint} is running, and that the keys are right. "
-        "The daemon keeps trying, and no answer is lost.",
+        "No answer is lost, and a daemon that is running keeps trying.",
     ),
     NoticeKind.NO_FUNDS: (
         "No funds",
@@ -39,9 +39,12 @@ _HOLD_UPS = {
 }
 
 
-def banner_of(situation: Situation, shortfall_cents: int = 0, *, attended: bool = False) -> Banner:
-    """`attended` is for the daemon itself, which knows that it is running."""
-    words = _Words(situation, shortfall_cents)
+def banner_of(situation: Situation, shortfall: str = "", *, attended: bool = False) -> Banner:
+    """`shortfall` words what finishing needs beyond the budget.
+
+    `attended` is for the daemon itself, which knows that it is running.
+    """
+    words = _Words(situation, shortfall)
     if situation.state.ended:
         return words.ending()
     attended = attended and not State(situation.campaign.state).ended
@@ -49,8 +52,8 @@ def banner_of(situation: Situation, shortfall_cents: int = 0, *, attended: bool 
 
 
 class _Words:
-    def __init__(self, situation: Situation, shortfall_cents: int) -> None:
-        self._situation, self._shortfall_cents = situation, shortfall_cents
+    def __init__(self, situation: Situation, shortfall: str) -> None:
+        self._situation, self._shortfall = situation, shortfall
         self._campaign, self._settings = situation.campaign, situation.records.settings
         self._notices = situation.campaign.notices
 
@@ -153,7 +156,7 @@ class _Words:
         if state is State.OUT_OF_BUDGET:
             budget = self._campaign.budget_cents
             cause = f"What is left of the budget of {money(budget)} buys no further answer. {progress}"
-            enough = f" to about {money(budget + self._shortfall_cents)}" * bool(self._shortfall_cents)
+            enough = f" by {self._shortfall}" * bool(self._shortfall)
             remedy = f"Raise `budget` in {path}{enough} and use {run}, or settle the rest with {review}."
             return Banner("out_of_budget", "Out of budget", cause, remedy)
         if removed := states[ItemState.REMOVED]:

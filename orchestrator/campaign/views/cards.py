@@ -14,13 +14,16 @@ from orchestrator.reports.campaign import Shown
 
 
 def doubtful_items(situation: Situation) -> Ints:
-    """Answered items that the method is not content with and the user has not labelled, the worst first."""
+    """Items that the method is not content with and the user has not labelled, the worst first.
+
+    One that is only waiting for its first answers is left out.
+    """
     records = situation.records
     doubted = np.any([decision.in_doubt for decision in situation.decisions], axis=0)
     answered = records.evidence.received >= records.settings.policy.first_answers
     split = np.any([beliefs.minority_share > 0 for beliefs in records.evidence.beliefs], axis=0)
     given = records.known.is_own | (records.known.gold >= 0).all(axis=0)
-    ended = np.zeros_like(given)
+    ended = np.full_like(given, situation.state.finished)
     ended[list(situation.closed)] = True
     items = np.flatnonzero(doubted & (answered | split | ended) & ~given)
     # Among those with their first answers first: a need also counts the answers that are missing.

@@ -12,6 +12,7 @@ from orchestrator.campaign.store.notices import Notice, in_order
 from orchestrator.campaign.store.schema import Assignment, State
 from orchestrator.campaign.views.banner import banner_of
 from orchestrator.campaign.views.projection import outlook_of
+from orchestrator.campaign.views.wording import shortfall
 from orchestrator.inference.answers import Ints
 from orchestrator.policy.audit import Measured, Score, against_target
 from orchestrator.policy.states import advice, in_doubt
@@ -72,12 +73,13 @@ def status_of(situation: Situation, *, attended: bool = False) -> Status:
     states = dict(Counter(situation.item_states).most_common())
     target = records.settings.policy.target_accuracy if State(campaign.state).finished else None
     notices = in_order(campaign.notices)
-    shortfall = outlook_of(situation).shortfall_cents if situation.state is State.OUT_OF_BUDGET else 0
+    ran_out = situation.state is State.OUT_OF_BUDGET
+    short = shortfall(outlook_of(situation), records.settings.money) if ran_out else ""
     return Status(
         name=records.settings.name,
         endpoint=campaign.endpoint,
         state=situation.state,
-        banner=banner_of(situation, shortfall, attended=attended),
+        banner=banner_of(situation, short, attended=attended),
         notice=notices[0].text if notices else "",
         notices=notices,
         items=evidence.n_items,

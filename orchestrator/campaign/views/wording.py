@@ -22,8 +22,14 @@ def final_cost(outlook: "Outlook", money: Money, *, finished: bool) -> tuple[str
     if outlook.projected_seconds:
         notes.append(f"{_duration(outlook.projected_seconds)} to go at the recent pace")
     if outlook.shortfall_cents:
-        notes.append(f"finishing would take about {money(outlook.shortfall_cents)} more than the budget")
+        notes.append(f"finishing would take {shortfall(outlook, money)} more than the budget")
     return figure, "; ".join(notes)
+
+
+def shortfall(outlook: "Outlook", money: Money) -> str:
+    """Empty if the budget is enough."""
+    hedge = "at least" if outlook.projected_cents is None else "about"
+    return f"{hedge} {money(outlook.shortfall_cents)}" if outlook.shortfall_cents else ""
 
 
 def savings(outlook: "Outlook", money: Money) -> list[str]:
