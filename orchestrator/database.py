@@ -62,7 +62,7 @@ class Database:
         if not self.is_postgres:
             with closing(self.engine.raw_connection()) as connection:
                 for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
-                    connection.cursor().execute(statement).close()  # type: ignore[attr-defined]
+                    connection.cursor().execute(statement).close()
 
     @contextmanager
     def connect(self, *, writing: bool) -> Iterator[Connection]:

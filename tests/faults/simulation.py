@@ -57,12 +57,12 @@ MISHAP_RATES = {
     "market restored": 0.15,
 }
 OWNER_RATES = {
-    "bonus": 0.25,
-    "action undone": 0.05,
-    "worker excluded": 0.02,
-    "reposted": 0.02,
-    "asked again": 0.01,
-    "assignment dropped": 0.02,
+    "bonus": 0.15,
+    "action undone": 0.06,
+    "worker excluded": 0.04,
+    "reposted": 0.04,
+    "asked again": 0.03,
+    "assignment dropped": 0.04,
 }
 MOST_ACTIONS = 6
 QUESTIONS = ("bird", "nest", "song")

@@ -119,7 +119,7 @@ def worker_rows(situation: Situation) -> list[WorkerRow]:
     """The busiest first. An hourly rate would mean nothing for a worker who is too fast."""
     with situation.records.database.read() as session:
         table = workers_table(situation, session)
-    table["hourly_cents"] = np.where(table["too_fast"], np.nan, table["hourly_cents"])  # type: ignore[call-overload]
+    table["hourly_cents"] = np.where(np.asarray(table["too_fast"]), np.nan, np.asarray(table["hourly_cents"]))
     keys = [field.name for field in fields(WorkerRow)]
     rows = zip(*(np.asarray(table[key]).tolist() for key in keys), strict=True)
     return sorted((WorkerRow(*map(_known, row)) for row in rows), key=lambda worker: -worker.answers)
