@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 import numpy as np
 from sqlalchemy import update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col
 
 from orchestrator import log
 from orchestrator.campaign.buying.records import Records
@@ -21,7 +21,7 @@ from orchestrator.campaign.store.database import (
     open_store,
 )
 from orchestrator.campaign.store.intake import check_unchanged
-from orchestrator.campaign.store.schema import Campaign, Item, Standing, State
+from orchestrator.campaign.store.schema import Campaign, Standing, State
 from orchestrator.campaign.tick.account.bonuses import send_bonuses
 from orchestrator.campaign.tick.account.watermark import Account
 from orchestrator.campaign.tick.base.context import Context
@@ -94,10 +94,7 @@ def _as_stored(settings: Settings, database: Database) -> tuple[Records, Catalog
         records = Records(settings, database)
     except InputError:
         records = Records(settings.model_copy(update={"gold": None, "own_labels": None}), database)
-    with database.read() as session:
-        rows = session.exec(select(Item.columns).order_by(col(Item.id))).all()
-    columns = {"item": records.names} | {key: [row[key] for row in rows] for key in rows[0]}
-    stored = Table(settings.items.file, columns, np.arange(len(rows)))
+    stored = Table(settings.items.file, records.own_columns(), np.arange(len(records.names)))
     return records, Catalog(settings, stored=stored)
 
 

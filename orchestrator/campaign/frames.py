@@ -13,7 +13,7 @@ from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.item_sources import TableOptions, read_source
 from orchestrator.campaign.setup.scaffold import Wishes, write_campaign
 from orchestrator.campaign.setup.settings import FileSection
-from orchestrator.campaign.views.export import typed_labels
+from orchestrator.campaign.views.export import labels_table
 from orchestrator.errors import InputError
 from orchestrator.files.base.advice import as_keywords
 from orchestrator.files.base.header import candidates
@@ -94,7 +94,7 @@ def write_files(
 
 
 def labels_frame(situation: Situation) -> Any:
-    columns, given = dict(typed_labels(situation)), []
+    columns, given = dict(labels_table(situation, typed=True)), []
     with suppress(OSError, pa.ArrowException):  # the items are in some other kind of file
         given = json.loads(
             (parquet.read_schema(situation.records.settings.items.file).metadata or {}).get(_LABELS, "[]")

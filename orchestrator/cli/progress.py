@@ -116,9 +116,9 @@ def _outlook_rows(status: Status, outlook: Outlook, money: Money) -> dict[str, s
 
 def _table(status: Status, outlook_rows: dict[str, str]) -> Table:
     money = partial(in_currency, currency=status.currency)
-    states = ", ".join(f"{count:,} {_words(state)}" for state, count in status.item_states.items())
+    states = ", ".join(f"{count:,} {headlines.words(state)}" for state, count in status.item_states.items())
     rows = {
-        "Campaign": f"{status.name}, {_words(status.state)}{_last_tick(status)}",
+        "Campaign": f"{status.name}, {headlines.words(status.state)}{_last_tick(status)}",
         "Items": f"{status.items:,}: {states}",
         "Answers": f"{status.answers:,} ({status.answers / status.items:.2f} an item),"
         f" {status.answers_due:,} due from {status.open_hits:,} open HITs",
@@ -148,7 +148,3 @@ def _last_tick(status: Status) -> str:
     if State(status.state).ended or status.last_tick_at is None:
         return ""
     return f" (last tick {timedelta(seconds=max(0, round(time.time() - status.last_tick_at)))} ago)"
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ")

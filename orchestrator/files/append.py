@@ -40,6 +40,10 @@ def write_longer(
     """Write the table at `path`, and then `rows`, to `out`. Columns that `rows` lacks are left empty."""
     roles, suffix = Roles(["item"], columns, no_header), path.suffix.lower()
     before = read_sheet(path, roles, encoding)
+    spelt = {name.casefold(): name for name in before.columns} | {name: name for name in before.columns}
+    rows = rows.rename_columns(
+        [spelt.get(name) or spelt.get(name.casefold(), name) for name in rows.column_names]
+    )
     if unknown := [name for name in rows.column_names if name not in before.columns]:
         raise InputError(f"{path} has no column {unknown[0]!r}; it has {listed(before.columns)}")
     if typed_suffix(path) == ".parquet":

@@ -121,7 +121,7 @@ def test_items_are_added_in_the_files_own_format(make_world, name, before, after
     world = make_world(loopback=False)
     (file := world.folder / name).write_bytes(before)
     world.configure(items=name)
-    Campaign(world.path).add_items({"ID": [2], "Text": ["b; é"]})
+    Campaign(world.path).add_items({"id": [2], "Text": ["b; é"]})
     assert file.read_bytes() == before + after
 
 

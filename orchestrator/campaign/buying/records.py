@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -34,6 +35,13 @@ class Records:
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.names)}
+
+    def own_columns(self) -> dict[str, Any]:
+        """The items' columns as they are stored, with their ids as `item`."""
+        with self.database.read() as session:
+            rows = session.exec(select(Item.columns).order_by(col(Item.id)).limit(len(self.names))).all()
+        keys = dict.fromkeys(key for row in rows for key in row)
+        return {"item": self.names} | {key: [row.get(key) for row in rows] for key in keys}
 
     def catch_up(self, session: Session) -> None:
         """Take up the owner's latest actions."""

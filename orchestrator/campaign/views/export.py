@@ -19,7 +19,6 @@ from orchestrator.campaign.store.schema import (
     Entry,
     FormerAnswer,
     Hit,
-    Item,
     Outcome,
     Worker,
 )
@@ -32,9 +31,8 @@ from orchestrator.files.write import spare_inputs, write_table
 
 
 def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
-    records = situation.records
+    records, own = situation.records, situation.records.own_columns()
     with records.database.read() as session:
-        own = _own_columns(situation, session)
         answers, set_aside = _answer_tables(situation, session)
         tables = {
             "labels": _labels(situation),
@@ -62,16 +60,10 @@ def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
     return paths
 
 
-def typed_labels(situation: Situation) -> Columns:
-    """The labels file's columns, with the user's own in the types that the items file has."""
-    with situation.records.database.read() as session:
-        own = _own_columns(situation, session)
-    return _beside(_labels(situation), with_types(situation.records.settings.items, own))
-
-
-def labels_table(situation: Situation) -> Columns:
-    with situation.records.database.read() as session:
-        return _beside(_labels(situation), _own_columns(situation, session))
+def labels_table(situation: Situation, *, typed: bool = False) -> Columns:
+    """With `typed`, the user's own columns have the types that the items file has."""
+    own = situation.records.own_columns()
+    return _beside(_labels(situation), with_types(situation.records.settings.items, own) if typed else own)
 
 
 def _labels(situation: Situation) -> Columns:
@@ -85,13 +77,6 @@ def _labels(situation: Situation) -> Columns:
             table[key] = values
     audited = np.any([audit_truth(situation, index) >= 0 for index in range(len(asked))], axis=0)
     return _with(table, audited=audited)
-
-
-def _own_columns(situation: Situation, session: Session) -> dict[str, Any]:
-    names = situation.records.names
-    rows = session.exec(select(Item.columns).order_by(col(Item.id)).limit(len(names))).all()
-    keys = dict.fromkeys(key for row in rows for key in row)
-    return {"item": names} | {key: [row.get(key) for row in rows] for key in keys}
 
 
 def _beside(labels: Columns, own: Columns) -> Columns:

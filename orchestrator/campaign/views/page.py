@@ -46,7 +46,7 @@ def overview(situation: Situation, link: Link) -> CampaignView:
             *_quality_tiles(status, outlook, settings.task.asked),
             _pay_tile(status, workers, settings.money),
         ],
-        item_states={_words(state): count for state, count in status.item_states.items()},
+        item_states={headlines.words(state): count for state, count in status.item_states.items()},
         budget_cents=status.budget_cents,
         currency=status.currency,
         savings=headlines.savings(outlook, settings.money),
@@ -146,7 +146,7 @@ def _doubtful(situation: Situation, extras: Extras, link: Link) -> Iterator[Doub
         name = records.names[item]
         yield DoubtfulItem(
             name=name,
-            state=_words(situation.item_states[item]),
+            state=headlines.words(situation.item_states[item]),
             shown=shown_item(records, item, link),
             votes=votes_on(records, item),
             results=results_of(records, item),
@@ -162,7 +162,3 @@ def _spending(session: Session) -> list[tuple[float, int]]:
     totals = np.cumsum([int(cents) for _, cents in payments])
     picks = np.linspace(0, len(payments) - 1, min(len(payments), _CHART_POINTS)).round().astype(int)
     return [(payments[pick][0] - start, int(totals[pick])) for pick in picks.tolist()]
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ")

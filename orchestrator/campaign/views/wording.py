@@ -41,6 +41,10 @@ def savings(outlook: "Outlook", money: Money) -> list[str]:
     ]
 
 
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def titled(title: str, question: str) -> str:
     """A lone question has no name that the user would know."""
     return title if question == "label" else f"{title} on {question}"
