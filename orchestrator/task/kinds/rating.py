@@ -198,7 +198,8 @@ class Rating(Kind):
         return {"low": self.values(low), "high": self.values(high)}, {}
 
     def summary(self, beliefs: Beliefs, item: int) -> str:
-        value, low, high = map(self._spelt, self._numbers(np.r_[beliefs.label[item], beliefs.details[item]]))
+        numbers = self._numbers(np.r_[beliefs.label[item], beliefs.details[item]])
+        value, low, high = map(self._spelt, numbers.round(2 - self._magnitude))
         return f"{value} (95% interval {low} to {high})"
 
     @property
