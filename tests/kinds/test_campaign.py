@@ -100,6 +100,16 @@ def test_a_campaign_goes_on_when_its_page_has_grown_a_little(make_world):
     assert len(world.hits()) == 2
 
 
+def test_the_last_of_many_ticks_is_stored_and_exported(make_world):
+    task = {"kind": "ticks", "labels": [f"t{number}" for number in range(62)]}
+    world = make_world(2, loopback=False, task=task, policy=None, gold="gold.csv", answers="earlier.csv")
+    write_csv(world.folder / "gold.csv", ["item", "label"], [("i1", "t40")])
+    write_csv(world.folder / "earlier.csv", ["item", "worker", "label"], [("i0", "ann", "t61|t0")])
+    world.start().finish(lambda: world.work(crowd(3), lambda _, item: "t0|t61" if item == "i0" else "t40"))
+    assert world.labels() == {"i0": "t0|t61", "i1": "t40"}
+    assert {row["label"] for row in world.export("answers")} == {"t0|t61", "t40"}
+
+
 def test_earlier_ratings_count_in_a_campaign(make_world):
     world = make_world(1, loopback=False, task=STARS, policy=None, answers="earlier.csv")
     write_csv(world.folder / "earlier.csv", ["item", "worker", "label"], [("i0", name, 4) for name in "abcd"])
