@@ -82,7 +82,9 @@ class ReviewQueue(Queue):
         left = f"{len(waiting):,} left"
         if review.sampling:
             likely, cautious = review.effort()
-            left += f" in the random sample, and about {likely:,} to {cautious:,} in all"
+            left += f" in the random sample, and about {likely:,} to {cautious:,} in all" * (
+                cautious > len(waiting)
+            )
         return Card(
             waiting[0], self._asking.show(waiting[0], link), f"{len(review.answers()):,} done, {left}."
         )

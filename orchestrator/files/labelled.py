@@ -10,14 +10,14 @@ import numpy as np
 import pyarrow as pa
 
 from orchestrator.errors import InputError
-from orchestrator.files.base.cells import code_labels
+from orchestrator.files.base.cells import MISSING, code_labels
 from orchestrator.files.base.header import SHOWN_ROLES, Roles, candidates, listed
 from orchestrator.files.base.sheet import Sheet
 from orchestrator.files.base.values import as_text
 from orchestrator.files.reading.table import read_sheet
 from orchestrator.files.write import arrow_array
 from orchestrator.inference.answers import Floats
-from orchestrator.task.labels import match_labels
+from orchestrator.task.labels import label_key, match_labels
 
 NO_LABEL = ""
 
@@ -130,10 +130,11 @@ def _shares(sheet: Sheet, name: str | None) -> Floats:
     cells = sheet.coded(name)
 
     def share(text: str) -> float:
-        if not text:
+        if not text or text in MISSING:
             return np.nan
+        plain = label_key(text).replace(",", ".")
         try:
-            value = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+            value = float(plain.removesuffix("%")) / (100 if plain.endswith("%") else 1)
         except ValueError:
             value = np.nan
         if not 0 <= value <= 1:

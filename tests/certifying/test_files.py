@@ -217,8 +217,8 @@ def test_an_export_keeps_its_states_and_a_users_state_column_is_not_taken_for_on
 
 
 def test_confidence_is_read_as_people_write_it(tmp_path):
-    (path := tmp_path / "a.csv").write_text("Item;Label;Confidence\na;x;0,5\nb;x;85%\nc;x;\n")
-    assert read_labelled(path).confidence == pytest.approx([0.5, 0.85, np.nan], nan_ok=True)
+    (path := tmp_path / "a.csv").write_text("Item;Label;Confidence\na;x;0,5\nb;x;85%\nc;x;\nd;x;NA\n")
+    assert read_labelled(path).confidence == pytest.approx([0.5, 0.85, np.nan, np.nan], nan_ok=True)
 
 
 @pytest.mark.parametrize(
