@@ -11,7 +11,8 @@ from orchestrator.cli import offline
 from orchestrator.cli.main import app
 from orchestrator.errors import InputError
 from orchestrator.files.write import write_table
-from orchestrator.policy import settings
+from orchestrator.policy.methods import METHODS
+from orchestrator.policy.rules.base import Stop
 from tests.inference.crowds import simulated
 
 
@@ -40,8 +41,8 @@ def crowd(tmp_path_factory):
 
 def test_the_options_offer_every_method_and_stop():
     assert (tuple(offline.Method), tuple(offline.Stop)) == (
-        get_args(settings.Method),
-        get_args(settings.Stop),
+        tuple(METHODS),
+        get_args(Stop),
     )
 
 
@@ -54,8 +55,9 @@ def test_aggregate_with_named_columns(tmp_path):
     assert list(labels[0])[:5] == ["item", "label", "confidence", "answers", "state"]
     assert [(row["item"], row["label"], row["answers"]) for row in labels] == [
         ("007", "cat", "3"),
-        ("8", "", "2"),
+        ("8", "cat", "2"),
     ]
+    assert labels[1]["state"] == "in_doubt"
     assert "ccuracy" not in printed
 
 
