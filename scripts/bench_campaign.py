@@ -12,19 +12,17 @@ import subprocess
 import sys
 import time
 import tomllib
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import tomli_w
-from sqlmodel import col, select
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from orchestrator.campaign.setup.item_pages import slot_key
 from orchestrator.campaign.setup.settings import Settings, load_settings
-from orchestrator.campaign.store.schema import Hit
 from orchestrator.campaign.views.read_only import open_records
 from orchestrator.campaign.views.status import status_of
 from orchestrator.market.app import create_app
@@ -33,12 +31,11 @@ from orchestrator.market.core.market import Market
 from orchestrator.market.crowds import SimulatedCrowd
 from orchestrator.money import dollars
 from orchestrator.rehearsal.demo import Simulated, campaign_for, compare
-from orchestrator.rehearsal.stage import Stage, open_stage
+from orchestrator.rehearsal.stage import open_stage
 from orchestrator.serving import serve_in_thread
 from orchestrator.task.task import field_name
 
 PAPER_TRAITS: dict[str, Any] = {"workers": 733, "accuracy": 0.945, "spammer_share": 0.06, "hard_share": 0.04}
-SOURCES_PER_HIT = 9  # ten requirements, less the one that keeps spammers out
 
 
 def paper_crowd(items: int, seed: int) -> Simulated:
@@ -55,37 +52,6 @@ def paper(methods: list[str], seed: int) -> None:
                 print(f"{row.name:14} {row.accuracy:.4f} {row.answers_per_item:5.2f} {cost:>10}")
             status = status_of(stage.context.records.read())
             print(f"  {status.repeats} repeats, {status.excluded_workers} workers excluded")
-            compare_fencing(stage)
-
-
-def compare_fencing(stage: Stage) -> None:
-    """Pack the same extra answers again, as one qualification for each source HIT would allow."""
-    with stage.context.database.read() as session:
-        hits = session.exec(select(Hit).order_by(col(Hit.id))).all()
-    sources: dict[int, frozenset[int]] = defaultdict(frozenset)
-    rounds: dict[int, list[frozenset[int]]] = defaultdict(list)  # by how many HITs the item has been in
-    for hit in hits:
-        for item in hit.items:
-            if sources[item]:
-                rounds[len(sources[item])].append(sources[item])
-            sources[item] |= {hit.id}
-    ours = sum(1 for hit in hits if hit.barred)
-    theirs = sum(
-        pack_by_source(items, stage.context.settings.task.items_per_hit) for items in rounds.values()
-    )
-    print(f"  repacked HITs: {ours} with a qualification for each new HIT, {theirs} with one for each source")
-
-
-def pack_by_source(items: list[frozenset[int]], capacity: int) -> int:
-    packs: list[tuple[int, frozenset[int]]] = []
-    for sources in sorted(items, key=sorted):
-        for index, (size, used) in enumerate(packs):
-            if size < capacity and len(used | sources) <= SOURCES_PER_HIT:
-                packs[index] = size + 1, used | sources
-                break
-        else:
-            packs.append((1, sources))
-    return len(packs)
 
 
 def counting(app: ASGIApp, calls: Counter[str]) -> ASGIApp:

@@ -93,4 +93,7 @@ def _show(outcomes: list["Outcome"], *, stderr: bool) -> None:
         table.add_row(
             row.name, accuracy, f"{row.answers:,}", f"{row.answers_per_item:.2f}", dollars(row.cost_cents)
         )
-    console(stderr=stderr).print("", table, "")
+    ours, *fixed = outcomes
+    saved = ((row.name, row.cost_cents - ours.cost_cents) for row in fixed)
+    words = (f"{dollars(abs(cents))} {'less' if cents >= 0 else 'more'} than {name}" for name, cents in saved)
+    console(stderr=stderr).print("", table, "", f"That is {', and '.join(words)}.", sep="\n")

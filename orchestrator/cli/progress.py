@@ -69,15 +69,20 @@ def show_progress(context: Context, *, live: bool) -> Iterator[Callable[[], None
         with Live(
             console=console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
         ) as display:
-            yield lambda: display.update(
-                _with_bar(status_of(context.records.read(), attended=True)), refresh=True
-            )
+
+            def redraw() -> None:
+                if not context.reusing_decision:
+                    display.update(_with_bar(status_of(context.records.read(), attended=True)), refresh=True)
+
+            yield redraw
         return
     last: dict[str, object] = {}
     told = ""
 
     def report() -> None:
         nonlocal told
+        if context.reusing_decision:
+            return
         status = status_of(context.records.read(), attended=True)
         banner = status.banner
         if banner.kind != told and banner.tone == "trouble" and not State(status.state).ended:

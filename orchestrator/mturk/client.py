@@ -1,5 +1,6 @@
 """The `Marketplace` protocol, spoken through boto3."""
 
+import json
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -8,6 +9,7 @@ from decimal import Decimal
 from typing import Any
 
 import boto3
+from botocore.utils import parse_timestamp
 
 from orchestrator.money import format_cents
 from orchestrator.mturk.aws import CONFIG, REGION, Throttled, sorted_errors
@@ -30,6 +32,7 @@ class BotoMarketplace:
     def __init__(self, session: boto3.Session, endpoint: str) -> None:
         service()  # says what to install if botocore has dropped the model
         self.client = session.client("mturk", region_name=REGION, endpoint_url=endpoint, config=CONFIG)
+        self.client.meta.events.register("before-parse", _take_as_it_is)
         self.sleep: Callable[[float], None] = time.sleep
 
     def balance_cents(self) -> int:
@@ -187,6 +190,21 @@ class BotoMarketplace:
             params["NextToken"] = page["NextToken"]
 
 
+def _take_as_it_is(
+    response_dict: dict[str, Any], customized_response_dict: dict[str, Any], **_: object
+) -> None:
+    """A reply is JSON already. botocore would copy it field by field, which costs more than the call."""
+    if response_dict["status_code"] == 200:
+        with suppress(ValueError, TypeError):  # botocore then reads it, and finds nothing in it
+            reply = {**json.loads(response_dict["body"], object_hook=_without_nulls)}
+            customized_response_dict.update(reply)
+            response_dict["body"] = b"{}"
+
+
+def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
 def _hit_type(hit: NewHit) -> dict[str, Any]:
     return {
         "Title": hit.title,
@@ -232,5 +250,5 @@ def _submission(assignment: Mapping[str, Any]) -> Submission:
     )
 
 
-def _seconds(moment: datetime | None) -> float:
-    return moment.timestamp() if moment else 0
+def _seconds(moment: float | str | None) -> float:
+    return parse_timestamp(moment).timestamp() if isinstance(moment, str) else moment or 0

@@ -61,7 +61,7 @@ class Simulated:
             "title": "Spot the bird",
             "question": QUESTION,
             "labels": ["yes", "no"],
-            "reward": "0.25",
+            "reward_per_item": "0.0125",
             "items_per_hit": 20,
         }
         self._traits = {"workers": workers, "seed": seed, **traits}

@@ -57,7 +57,7 @@ def shrink(original: Situation, folder: Path, workers: int, random: np.random.Ge
         "workers": {"crowd_size": workers},
         **_known_labels(original, items, folder, bundle),
     }
-    document["task"]["fill_spare_slots"] = settings.task.fill_spare_slots
+    document["task"]["fill_spare_slots"] = settings.fills_spare_slots
     return Miniature(Settings.model_validate(document, context=folder), items, is_whole)
 
 

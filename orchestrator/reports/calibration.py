@@ -26,10 +26,14 @@ def _amount(answers: int, cents: int | None, job: Job) -> str:
     return f"{answers:,} answers ({answers / max(job.items, 1):.3g} per item){price}"
 
 
-def _fixed_vote(row: Row, job: Job) -> str:
-    n, recorded = row.policy.n, row.answers_per_item
+def _fixed_vote(row: Row, proposal: Proposal) -> str:
+    job, n, recorded = proposal.job, row.policy.n, row.answers_per_item
     short = f" on the {recorded:.3g} per item that were recorded" if round(recorded, 1) < n else ""
-    return f"{_amount(n * job.items, job.fixed_cents(n), job)}, at {row.accuracy:.1%}{short}"
+    cents, saving = job.fixed_cents(n), ""
+    if cents is not None and proposal.cents is not None:
+        amount = in_currency(abs(cents - proposal.cents), job.currency)
+        saving = f"; the choice costs {amount} {'less' if proposal.cents <= cents else 'more'}"
+    return f"{_amount(n * job.items, cents, job)}, at {row.accuracy:.1%}{short}{saving}"
 
 
 def _what_it_does(found: Calibration, proposal: Proposal) -> str:
@@ -85,7 +89,7 @@ def findings(found: Calibration, proposal: Proposal) -> dict[str, str]:
         "Why": _why(found),
         "Held-out accuracy": str(found.held_out),
         f"For {job.items:,} items": _amount(proposal.answers, proposal.cents, job) + pilot,
-        **{f"Fixed {n}": _fixed_vote(row, job) for n, row in fixed.items()},
+        **{f"Fixed {n}": _fixed_vote(row, proposal) for n, row in fixed.items()},
     }
 
 

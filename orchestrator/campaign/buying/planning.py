@@ -7,6 +7,7 @@ from math import inf
 
 import numpy as np
 
+from orchestrator.campaign.buying.barring import Barring
 from orchestrator.campaign.buying.packing import MAX_ASSIGNMENTS, Order, Pack, pack
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.item_pages import Catalog
@@ -24,7 +25,7 @@ class Purchase:
 
     items: list[int]
     assignments: int
-    barred: frozenset[int]
+    barred: list[int]
     riders: list[int]
     extends: Hit | None = None
 
@@ -47,6 +48,8 @@ class Planner:
         self._crowd = frozenset(np.flatnonzero(situation.crowd).tolist())
         self._unreachable = frozenset(worker.id for worker in situation.workers if worker.unreachable)
         self._first = self._records.evidence.stored < settings.policy.first_answers
+        self.places = settings.marketplace.max_open_hits - len(situation.hits)
+        """How many more HITs may be open."""
         self._taught = np.flatnonzero(known.is_taught)
 
     def first_round_cents(self) -> int:
@@ -54,13 +57,16 @@ class Planner:
         packs = self._first_packs(len(self._want))
         return sum(max(order.answers for order in p.orders) * self._cents(p) for p in packs)
 
-    def candidates(self, now: float, keep_cents: int = 0) -> list[Pack]:
-        """The HITs to buy now, in order, within `max_open_hits` and the budget less `keep_cents`."""
+    def candidates(self, now: float, keep_cents: int = 0, ahead: int = 0) -> list[Pack]:
+        """The HITs to buy now, in order, within `max_open_hits` and the budget less `keep_cents`.
+
+        Up to `ahead` more follow them, to be bought as places come free.
+        """
         situation, price = self._situation, self._price
-        places = self._settings.marketplace.max_open_hits - len(situation.hits)
         cents = available_cents(situation.campaign) - keep_cents
-        if places <= 0 or not (longest := price.items_for(cents, self._capacity)):
+        if self.places <= 0 or not (longest := price.items_for(cents, self._capacity)):
             return []
+        places = self.places + ahead
         patient = bool(situation.hits) and now - situation.campaign.active_at < _QUIET_SECONDS
         # Twice the items that will fit pack better.
         first = self._first_packs(2 * places * longest if longest == self._capacity else longest)
@@ -73,7 +79,8 @@ class Planner:
         packs = self._further_packs(price.items_for(cents, 2 * places * self._capacity))
         further = [p for p in packs if p.full or not patient][:places]
         affordable = np.searchsorted(np.cumsum([self._cents(p) for p in further]), cents, side="right")
-        return first + further[:affordable]
+        packs = first + further[:affordable]
+        return packs[: self.places] + [p for p in packs[self.places :] if p.full]
 
     def _cents(self, chosen: Pack) -> int:
         """What one of its assignments costs."""
@@ -81,15 +88,16 @@ class Planner:
 
     def purchases(self, packs: list[Pack], extendable: Mapping[int, Hit], serial: int) -> list[Purchase]:
         """Fill the packs up. `serial` is any number that differs from tick to tick."""
-        if self._settings.task.fill_spare_slots and self._price.is_flat:
-            self._fill([p for p in packs if not p.full])
+        if self._settings.fills_spare_slots:
+            self._fill(packs)
         random = np.random.default_rng(serial)
-        purchases = []
+        purchases, barring = [], Barring(self._situation)
         for chosen in packs:
             items = [order.item for order in chosen.orders]
             hit = extendable.get(items[0]) if len(items) == 1 else None
             count = min(chosen.assignments, MAX_ASSIGNMENTS - hit.ordered) if hit else chosen.assignments
-            purchases.append(Purchase(items, count, chosen.barred, self._riders(chosen, random), hit))
+            barred = [] if hit else barring.kept_out(items, chosen.barred)
+            purchases.append(Purchase(items, count, barred, self._riders(chosen, random), hit))
         return purchases
 
     def _first_packs(self, most: int) -> list[Pack]:
@@ -108,14 +116,19 @@ class Planner:
 
     def _fill(self, packs: list[Pack]) -> None:
         """Give spare slots, which are paid for anyway, to the next most doubtful items."""
-        situation, evidence = self._situation, self._records.evidence
+        situation, evidence, policy = self._situation, self._records.evidence, self._settings.policy
+        if not (short := [p for p in packs if not p.full]):
+            return
         idle = situation.buyable & (situation.pending == 0) & (self._want == 0)
+        if not self._settings.task.fill_spare_slots:  # which asks for every slot to be filled
+            # An answer may reopen its item. In the last rounds, that would keep short HITs coming.
+            idle &= situation.worth_asking & (np.count_nonzero(self._want) >= self._capacity)
         idle[self._taught] = False
-        room = self._settings.policy.max_answers - evidence.received
+        room = policy.max_answers - evidence.received
         idle &= (room > 0) & (evidence.received == evidence.stored)
-        for item in self._neediest(np.flatnonzero(idle))[: 4 * len(packs) * self._capacity]:
+        for item in self._neediest(np.flatnonzero(idle))[: 4 * len(short) * self._capacity]:
             order = self._order(item, room[item])
-            any(order.answers >= p.assignments and p.take(order) for p in packs)
+            any(order.answers >= p.assignments and p.take_spare(order) for p in short)
 
     def _riders(self, chosen: Pack, random: np.random.Generator) -> list[int]:
         """Taught gold, which teaches about workers. It takes every spare slot that costs nothing."""
@@ -134,7 +147,7 @@ class Planner:
 
     def _pack(self, items: Iterable[int]) -> list[Pack]:
         orders = (self._order(item, self._want[item]) for item in items)
-        return pack(orders, self._crowd, self._capacity, self._catalog.room)
+        return pack(orders, self._crowd, self._capacity, self._catalog.room, tight=self._price.is_flat)
 
     def _order(self, item: int, answers: int) -> Order:
         situation = self._situation

@@ -7,8 +7,8 @@ import numpy as np
 
 from orchestrator.campaign.buying.snapshot import Snapshot
 from orchestrator.campaign.store.schema import State
-from orchestrator.inference.answers import Floats, Ints
-from orchestrator.policy.decide import Decision, Progress, decide, within_allowance
+from orchestrator.inference.answers import Flags, Floats, Ints
+from orchestrator.policy.decide import Decision, Doubt, Progress, decide, within_allowance
 from orchestrator.policy.states import ItemState, item_states
 
 
@@ -40,12 +40,22 @@ class Situation(Snapshot):
 
     def barred_from(self, item: int) -> frozenset[int]:
         """Those who have answered the item, and any group that its next answer is to check."""
-        checked = (decision.barred.get(item, ()) for decision in self.decisions)
-        return self.records.evidence.workers_of(item).union(*checked)
+        return self.records.evidence.workers_of(item) | self.checked_by(item)
+
+    def checked_by(self, item: int) -> frozenset[int]:
+        """The members of any group that the item's next answer is to check."""
+        return frozenset().union(*(decision.barred.get(item, ()) for decision in self.decisions))
 
     @cached_property
     def need(self) -> Floats:
         return np.asarray(np.max([decision.need for decision in self.decisions], axis=0))
+
+    @cached_property
+    def worth_asking(self) -> Flags:
+        """Per item: not every answer that counts agrees, so one more could still change its label."""
+        beliefs, doubts = self.records.evidence.beliefs, [decision.doubts for decision in self.decisions]
+        split = np.any([(each.minority_share > 0) | (each.counted < 2) for each in beliefs], axis=0)
+        return np.asarray(split & (np.max(doubts, axis=0) < Doubt.DISPUTED))
 
     @cached_property
     def item_states(self) -> list[str]:

@@ -104,7 +104,7 @@ class TaskSettings(Task):
     reward_per_item: Rate | None = None
     min_reward: Cents | None = None
     items_per_hit: int = Field(1, ge=1, le=500, strict=True)
-    fill_spare_slots: bool = False
+    fill_spare_slots: bool | None = None
     minutes_allowed: int = Field(60, ge=1, le=1440, strict=True)
 
     @model_validator(mode="after")
@@ -202,6 +202,13 @@ class Settings(Section):
     def assignment_cents(self) -> int:
         """Reward and fee for one assignment of a full HIT."""
         return self.price.assignment_cents(self.task.items_per_hit)
+
+    @property
+    def fills_spare_slots(self) -> bool:
+        """Only where they cost nothing. An allowance is kept for the answers that the policy asks for."""
+        asked, policy = self.task.fill_spare_slots, self.policy
+        wanted = policy.parts.model.judges if asked is None else asked
+        return wanted and self.price.is_flat and policy.answers_per_item is None
 
     def money(self, cents: int) -> str:
         """An amount for people, in the currency of the campaign's fees."""

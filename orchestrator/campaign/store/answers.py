@@ -1,10 +1,11 @@
 """Storing answers: each raw submission once, and each worker's first answer to an item once."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func, insert
+from sqlalchemy import func, insert, update
 from sqlmodel import Session, col, select
 
 from orchestrator.campaign.setup.given_labels import Known
@@ -17,50 +18,68 @@ from orchestrator.files.answers import read_answers
 from orchestrator.files.reading.table import Table
 from orchestrator.mturk.protocol import Submission
 
+_MOST_NAMED = 10_000  # a statement takes only so many parameters
 
-def store_submission(
-    books: Ledger,
-    hit: Hit,
-    submission: Submission,
-    labels: Sequence[list[int]],
-    known: Known,
-    outdated: Mapping[int, int],
-) -> None:
-    """`labels` has, for each of the HIT's slots, one code for each question.
 
-    `outdated` has the items that were asked again after the HIT was posted, each with that action's id.
-    """
-    session = books.session
-    worker = _worker(session, submission.worker)
-    worker.last_seen_at = books.campaign.active_at = books.now
-    worker.unreachable = False
-    earlier = select(Answer.item_id).where(Answer.worker_id == worker.id, col(Answer.item_id).in_(hit.slots))
-    answered = set(session.exec(earlier)) - outdated.keys()
-    repeated = [item for item in answered if not known.is_taught[item]]
-    for item in repeated:
-        standing_of(session, item).repeats += 1
-    assignment = Assignment(
-        remote_id=submission.id,
-        hit_id=hit.id,
-        worker_id=worker.id,
-        raw=storable(submission.answer),
-        accepted_at=submission.accepted_at,
-        submitted_at=submission.submitted_at,
-        repeats=len(repeated),
-    )
-    session.add(assignment)
-    hit.received += 1
-    session.flush()
-    rows: list[dict[str, Any]] = [
-        {"item_id": item, "worker_id": worker.id, "assignment_id": assignment.id, "labels": chosen}
-        for item, chosen in zip(hit.slots, labels, strict=True)
-        if item not in answered
-    ]
-    if current := [row for row in rows if row["item_id"] not in outdated]:
-        session.execute(insert(Answer), current)
-    session.add_all(
-        FormerAnswer(action_id=outdated[row["item_id"]], **row) for row in rows if row["item_id"] in outdated
-    )
+@dataclass(frozen=True)
+class Arrival:
+    """A submission that is not stored yet."""
+
+    hit: Hit
+    submission: Submission
+    labels: Sequence[list[int]]
+    """For each of the HIT's slots, one code for each question."""
+    outdated: Mapping[int, int]
+    """The items that were asked again after the HIT was posted, each with that action's id."""
+
+
+def store_submissions(books: Ledger, arrivals: Sequence[Arrival], known: Known) -> None:
+    """However many they are, this takes the same few statements."""
+    session, connection = books.session, books.session.connection()
+    workers = _worker_ids(session, (arrival.submission.worker for arrival in arrivals))
+    seen = update(Worker).where(col(Worker.id).in_(workers.values()))
+    connection.execute(seen, {"last_seen_at": books.now, "unreachable": False})
+    books.campaign.active_at = books.now
+    items = col(Answer.item_id).in_({item for arrival in arrivals for item in arrival.hit.slots})
+    answered = set(map(tuple, connection.execute(select(Answer.item_id, Answer.worker_id).where(items))))
+    assignments: list[dict[str, Any]] = []
+    answers: list[tuple[Arrival, int, list[int]]] = []
+    for arrival in arrivals:
+        hit, submission, repeats = arrival.hit, arrival.submission, 0
+        worker = workers[submission.worker]
+        for item, chosen in zip(hit.slots, arrival.labels, strict=True):
+            if item in arrival.outdated:
+                answers.append((arrival, item, chosen))
+            elif (item, worker) not in answered:
+                answered.add((item, worker))
+                answers.append((arrival, item, chosen))
+            elif not known.is_taught[item]:
+                standing_of(session, item).repeats += 1
+                repeats += 1
+        hit.received += 1
+        assignments.append(
+            {
+                "remote_id": submission.id,
+                "hit_id": hit.id,
+                "worker_id": worker,
+                "raw": storable(submission.answer),
+                "accepted_at": submission.accepted_at,
+                "submitted_at": submission.submitted_at,
+                "repeats": repeats,
+            }
+        )
+    added = insert(Assignment).returning(col(Assignment.remote_id), col(Assignment.id))
+    ids = {row.remote_id: row.id for row in connection.execute(added, assignments)}
+    current = []
+    for arrival, item, chosen in answers:
+        worker, assignment = workers[arrival.submission.worker], ids[arrival.submission.id]
+        row: dict[str, Any] = {"item_id": item, "worker_id": worker, "assignment_id": assignment}
+        if item in arrival.outdated:
+            session.add(FormerAnswer(action_id=arrival.outdated[item], labels=chosen, **row))
+        else:
+            current.append(row | {"labels": chosen})
+    if current:
+        connection.execute(insert(Answer), current)
 
 
 def storable(text: str) -> str:
@@ -95,7 +114,7 @@ def import_answers(
             table.answers.item, table.answers.worker, table.answers.label, strict=True
         ):
             found[items[table.items[item]], table.workers[worker]][position] = int(label)
-    workers = {name: _worker(session, name).id for name in dict.fromkeys(name for _, name in found)}
+    workers = _worker_ids(session, (name for _, name in found))
     stored = {
         tuple(pair)
         for table in (Answer, FormerAnswer)
@@ -110,11 +129,15 @@ def import_answers(
         session.execute(insert(Answer), rows)
 
 
-def _worker(session: Session, name: str) -> Worker:
-    worker = session.exec(select(Worker).where(Worker.name == name)).first()
-    if worker is None:
+def _worker_ids(session: Session, names: Iterable[str]) -> dict[str, int]:
+    """Those who are new get the next numbers, in this order."""
+    wanted = list(dict.fromkeys(names))
+    query = select(Worker.name, Worker.id)
+    if len(wanted) <= _MOST_NAMED:
+        query = query.where(col(Worker.name).in_(wanted))
+    ids = dict(session.exec(query).all())
+    if new := [name for name in wanted if name not in ids]:
         last = session.exec(select(func.coalesce(func.max(Worker.id), -1))).one()
-        worker = Worker(id=last + 1, name=name)
-        session.add(worker)
-        session.flush()
-    return worker
+        ids |= {name: number for number, name in enumerate(new, last + 1)}
+        session.connection().execute(insert(Worker), [{"id": ids[name], "name": name} for name in new])
+    return {name: ids[name] for name in wanted}

@@ -21,6 +21,12 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 _FILE = "campaign.db"
 _DAEMON_LOCK = 0x74616C6C
 
+# Building a statement costs more than running it, so those that every tick repeats are built once.
+_CAMPAIGN = select(Campaign)
+_LOCKED_CAMPAIGN = _CAMPAIGN.with_for_update()
+_LIVE = col(Hit.stage).in_([Stage.PLANNED, Stage.POSTED, Stage.CLOSING])
+_OPEN_HITS = select(Hit).where(_LIVE, Hit.received < Hit.ordered).order_by(col(Hit.id))
+
 
 @contextmanager
 def open_store(settings: Settings) -> Iterator[Database]:
@@ -47,12 +53,12 @@ def has_begun(settings: Settings) -> bool:
 
 
 def campaign_row(session: Session) -> Campaign:
-    return session.exec(select(Campaign)).one()
+    return session.exec(_CAMPAIGN).one()
 
 
 def begin(session: Session) -> None:
     """Set the campaign going, unless the user has halted it."""
-    campaign = session.exec(select(Campaign).with_for_update()).one()
+    campaign = session.exec(_LOCKED_CAMPAIGN).one()
     campaign.unquoted = False
     campaign.notices = {
         kind: text for kind, text in campaign.notices.items() if kind != NoticeKind.DAEMON_LEFT
@@ -69,8 +75,7 @@ def standing_of(session: Session, item: int) -> Standing:
 
 def open_hits(session: Session) -> list[Hit]:
     """The HITs from which answers are still due."""
-    live = col(Hit.stage).in_([Stage.PLANNED, Stage.POSTED, Stage.CLOSING])
-    return list(session.exec(select(Hit).where(live, Hit.received < Hit.ordered).order_by(col(Hit.id))))
+    return list(session.exec(_OPEN_HITS))
 
 
 def has_posted(session: Session) -> bool:
@@ -83,7 +88,7 @@ def has_posted(session: Session) -> bool:
 def locked_campaign(database: Database) -> Iterator[tuple[Session, Campaign]]:
     """A write transaction that holds the campaign's row, so that its totals can be checked and changed."""
     with database.write() as session:
-        yield session, session.exec(select(Campaign).with_for_update()).one()
+        yield session, session.exec(_LOCKED_CAMPAIGN).one()
 
 
 def _refuse_second_store(settings: Settings, named: Database) -> None:

@@ -121,7 +121,8 @@ def _terms(settings: Settings) -> str:
     task = settings.task
     own = settings.path.parent / (task.template or "")
     unused = {"reward_per_item", "min_reward"} if task.reward_per_item is None else None
-    offer = [settings.assignment_cents, task.model_dump(exclude=unused), settings.workers.requirements()]
+    terms = task.model_dump(exclude=unused) | {"fill_spare_slots": bool(task.fill_spare_slots)}
+    offer = [settings.assignment_cents, terms, settings.workers.requirements()]
     return sha256(json.dumps(offer).encode() + (own.read_bytes() if own.is_file() else b"")).hexdigest()
 
 

@@ -7,10 +7,12 @@ inside the transaction of `locked_campaign`.
 from collections import Counter
 from dataclasses import dataclass
 
-from sqlalchemy import func
+from sqlalchemy import func, insert
 from sqlmodel import Session, col, select
 
 from orchestrator.campaign.store.schema import Assignment, Bonus, Campaign, Entry, Hit, Intent, Outcome, Stage
+
+_ADD_ENTRY = insert(Entry)
 
 
 def available_cents(campaign: Campaign) -> int:
@@ -97,14 +99,13 @@ class Ledger:
         self.campaign.spent_cents += cents if kind == "spend" else 0
         hit_id = self.session.get_one(Assignment, bonus.assignment_id).hit_id
         note = f"bonus {bonus.id}: {bonus.trouble or bonus.note}"
-        self.session.add(
-            Entry(at=self.now, kind=kind, cents=cents, hit_id=hit_id, bonus_id=bonus.id, note=note)
-        )
+        self._add(kind=kind, cents=cents, hit_id=hit_id, bonus_id=bonus.id, note=note)
 
     def _enter(
         self, kind: str, hit: Hit, cents: int, *, held: int, assignment_id: int | None = None, note: str = ""
     ) -> None:
         self.campaign.held_cents += held
-        self.session.add(
-            Entry(at=self.now, kind=kind, cents=cents, hit_id=hit.id, assignment_id=assignment_id, note=note)
-        )
+        self._add(kind=kind, cents=cents, hit_id=hit.id, assignment_id=assignment_id, note=note)
+
+    def _add(self, **entry: object) -> None:
+        self.session.connection().execute(_ADD_ENTRY, {"at": self.now, **entry})

@@ -136,6 +136,7 @@ class Worker(Row, table=True):
     last_seen_at: float | None = Field(default=None, sa_type=Double)  # None: known from imported answers
     excluded: bool = False  # holds the exclusion qualification
     unreachable: bool = False  # the marketplace does not know this worker
+    qualification_id: str | None = None  # held by this worker alone, to keep them out of a HIT
 
 
 class Hit(Row, table=True):
@@ -145,8 +146,8 @@ class Hit(Row, table=True):
     ending: str | None = None
     slots: list[int] = Field(sa_type=JSON)  # item ids, in page order
     riders: list[int] = Field(sa_type=JSON)  # those of them that are gold along for the ride
-    barred: list[int] = Field(sa_type=JSON)  # worker ids
-    qualification_id: str | None = None  # held by the barred workers
+    barred: list[int] = Field(sa_type=JSON)  # worker ids, the most important first
+    qualification_id: str | None = None  # held by the barred workers who have none of their own in it
     fenced: bool = False  # all of them hold it
     reward_cents: int = Field(sa_type=BigInteger)
     assignment_cents: int = Field(sa_type=BigInteger)

@@ -8,7 +8,7 @@ from orchestrator import log
 from orchestrator.campaign.buying.planning import Planner
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.notices import NoticeKind
-from orchestrator.campaign.store.schema import UNSETTLED_BONUS, Assignment, Bonus, State
+from orchestrator.campaign.store.schema import UNSETTLED_BONUS, Assignment, Bonus, Campaign, State
 from orchestrator.campaign.tick.account.bonuses import send_bonuses
 from orchestrator.campaign.tick.account.check import check_account
 from orchestrator.campaign.tick.account.clock_steps import correct_future_times
@@ -16,12 +16,13 @@ from orchestrator.campaign.tick.account.watermark import Account
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.store import Store
 from orchestrator.campaign.tick.hits.closing import tidy
-from orchestrator.campaign.tick.hits.exclusion import sync_exclusions
+from orchestrator.campaign.tick.hits.exclusion import delete_own_qualifications, sync_exclusions
 from orchestrator.campaign.tick.hits.lifecycle import mind_stranded_hits, tend
 from orchestrator.campaign.tick.hits.notifications import Notifications
 from orchestrator.campaign.tick.hits.observe import observe
 from orchestrator.campaign.tick.hits.pay import pay
 from orchestrator.campaign.tick.purchases.act import Buyer
+from orchestrator.campaign.tick.purchases.backlog import Backlog, hits_ahead
 from orchestrator.campaign.tick.purchases.pilot_rounds import PilotGoal, pilot_want, reveal
 from orchestrator.campaign.tick.purchases.reserve import extendable_hits, reserve
 from orchestrator.policy.states import SUSPECT, ItemState, advice
@@ -39,9 +40,11 @@ class Steps:
         self.notifications = Notifications(context.services.queue)
         self.buyer = Buyer(self.account, self.notifications)
         self.pilot: PilotGoal | None = None  # set while calibration collects its answers
+        self.backlog: Backlog | None = None
 
     def forget(self) -> None:
         """Call when the campaign's files have changed."""
+        self.backlog = None
         vars(self.account).pop("fingerprint", None)
         self.notifications.subscribed = False  # new terms make a new type of HIT
 
@@ -55,21 +58,34 @@ class Steps:
         tend(context, survey)
         tidy(context)
         send_bonuses(self.account)
-        situation = context.records.read()
+        backlog, self.backlog = self.backlog, None
+        if may_buy and backlog and (campaign := backlog.buy(context)):
+            self.backlog, ending, context.reusing_decision = backlog, None, True
+        else:
+            context.reusing_decision = False
+            campaign, ending = self._decide(may_buy=may_buy)
+        self.buyer.act(survey.listed_at)
+        self.account.leave_mark()
+        state = _conclude(context, campaign, ending)
+        if state.finished and self.account.mark:  # an old copy of the store must leave them to the live one
+            delete_own_qualifications(context)
+        return state
+
+    def _decide(self, *, may_buy: bool) -> tuple[Campaign, State | None]:
+        """Returns the campaign as it was found, and how it ends if no answer is due and none is wanted."""
+        context, situation = self.context, self.context.records.read()
         if situation.campaign.state == State.RUNNING and context.catalog.checked and may_buy:
-            ending = _buy(context, situation, self.pilot)
+            ending = _buy(self, situation)
         else:
             context.store.call_off()
             sync_exclusions(situation, context, owners_only=True)
             ending = State.STOPPED if situation.campaign.state == State.STOPPING else None
-        self.buyer.act(survey.listed_at)
-        self.account.leave_mark()
-        return _conclude(context, situation, ending)
+        return situation.campaign, None if situation.hits else ending
 
 
-def _buy(context: Context, situation: Situation, pilot: PilotGoal | None) -> State | None:
+def _buy(steps: Steps, situation: Situation) -> State | None:
     """Decide and reserve. With nothing to buy, returns how the campaign ends unless more answers come."""
-    store = context.store
+    context, store, pilot = steps.context, steps.context.store, steps.pilot
     if pilot:
         want, keep_cents = pilot_want(store, situation, pilot), pilot.keep_cents
         sync_exclusions(situation, context, owners_only=True)
@@ -81,10 +97,12 @@ def _buy(context: Context, situation: Situation, pilot: PilotGoal | None) -> Sta
     if ItemState.REMOVED in situation.closed.values():
         context.notify(NoticeKind.REMOVED, _REMOVED)
     planner = Planner(situation, context.catalog, want)
-    if packs := planner.candidates(context.clock(), keep_cents):
+    if packs := planner.candidates(context.clock(), keep_cents, 0 if pilot else hits_ahead(situation)):
         extendable = extendable_hits(store, (pack.orders[0].item for pack in packs))
         purchases = planner.purchases(packs, extendable, situation.campaign.reservations)
-        reserve(store, situation, purchases, keep_cents)
+        reserve(store, situation, purchases[: planner.places], keep_cents)
+        if later := purchases[planner.places :]:
+            steps.backlog = Backlog(situation, later, context.clock())
         return None
     mind_stranded_hits(context, situation)
     if any(beliefs.suspects for beliefs in context.records.evidence.beliefs):
@@ -107,20 +125,20 @@ def _remember(store: Store, situation: Situation) -> None:
                 books.campaign.progress = progress
 
 
-def _conclude(context: Context, situation: Situation, ending: State | None) -> State:
-    """End only if the decision was made with no answer due, and everyone has been paid."""
-    if situation.hits or context.store.has(select(Assignment.id).where(Assignment.status == "Submitted")):
+def _conclude(context: Context, then: Campaign, ending: State | None) -> State:
+    """End only if everyone has been paid."""
+    if ending and context.store.has(select(Assignment.id).where(Assignment.status == "Submitted")):
         ending = None
     if ending is not State.STOPPED and context.store.has(select(Bonus.id).where(UNSETTLED_BONUS)):
         ending = None
     if ending and ending.finished:
         tidy(context, everything=True)
     for kind, text in context.notices.items():
-        if text != situation.campaign.notices.get(kind):
+        if text != then.notices.get(kind):
             log.warn("notice", kind=str(kind), message=text)
     with context.store.books() as books:
         books.campaign.notices, books.campaign.ticked_at = dict(context.notices), books.now
-        then, now = situation.campaign, books.campaign
+        now = books.campaign
         if ending and (now.state, now.reservations) == (then.state, then.reservations):
             now.state = ending  # unless the user has acted meanwhile
     return State(books.campaign.state)

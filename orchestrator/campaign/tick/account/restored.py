@@ -97,7 +97,7 @@ def put_right(context: Context, findings: Sequence[Finding], found: Mark) -> boo
 def forget_setup(session: Session) -> None:
     """Have uploads and qualifications put in place again, since the marketplace may have lost any of them."""
     session.execute(delete(Upload))
-    session.execute(update(Worker).values(excluded=False))
+    session.execute(update(Worker).values(excluded=False, qualification_id=None))
     planned = update(Hit).where(col(Hit.stage) == Stage.PLANNED)
     session.execute(planned.values(qualification_id=None, fenced=False))
 

@@ -1,6 +1,6 @@
 """What the steps that talk to the marketplace share. Whatever a step remembers, it keeps itself."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from threading import Event
 from typing import TypeVar
@@ -17,6 +17,9 @@ from orchestrator.mturk.media import MediaHost
 from orchestrator.mturk.protocol import Marketplace, Refused, Unavailable
 
 T = TypeVar("T")
+U = TypeVar("U")
+
+_BATCH = 50
 
 
 class Interrupted(Exception):
@@ -41,6 +44,8 @@ class Context:
     leaving: Event = field(default_factory=Event)
     notices: dict[str, str] = field(default_factory=dict)
     """What this tick has found that the user should act on: the first of each kind."""
+    reusing_decision: bool = False
+    """The last tick bought from its backlog, and `records.read` would cost the fit that it saved."""
 
     @property
     def settings(self) -> Settings:
@@ -63,6 +68,19 @@ class Context:
     def leave_if_asked(self) -> None:
         if self.leaving.is_set():
             raise Interrupted
+
+    def in_batches(
+        self, name: str, things: Sequence[T], call: Callable[[T], U], store: Callable[[list[U]], object]
+    ) -> None:
+        """Like `each`, for calls that are safe to repeat: the results of many go into one transaction."""
+        results: list[U] = []
+        for start in range(0, len(things), _BATCH):
+            try:
+                self.each(name, things[start : start + _BATCH], lambda thing: results.append(call(thing)))
+            finally:
+                if results:
+                    store(results)
+                    results.clear()
 
     def each(self, name: str, things: Iterable[T], step: Callable[[T], object]) -> bool:
         """Take `step` for each thing, and say whether all went well.

@@ -3,16 +3,34 @@
 import secrets
 from typing import TypeVar
 
+from sqlalchemy import bindparam, update
 from sqlmodel import Session, col, select
 
 from orchestrator import log
-from orchestrator.campaign.store.schema import Bonus, Hit, Intent, Outcome, Stage
+from orchestrator.campaign.store.schema import Bonus, Campaign, Hit, Intent, Outcome, Stage
 from orchestrator.campaign.tick.base.store import Store
 from orchestrator.mturk.protocol import HitView
 
 Call = TypeVar("Call", Intent, Bonus)
 
 UNFINISHED = col(Intent.outcome).in_([Outcome.READY, Outcome.UNKNOWN])
+
+# Every purchase runs these, so they are built once and load no rows.
+_LOCK = select(Campaign.id).with_for_update()
+_SENT = {
+    table: update(table)
+    .values(outcome=Outcome.UNKNOWN)
+    .where(
+        col(table.id) == bindparam("intent"),
+        col(table.outcome) == bindparam("old_outcome"),
+        col(table.token) == bindparam("old_token"),
+        col(table.last_sent_at) == bindparam("old_sent_at"),
+    )
+    for table in (Intent, Bonus)
+}
+_DONE = update(Intent).where(col(Intent.id) == bindparam("intent")).values(outcome=Outcome.DONE)
+_OFFERED = update(Hit).where(col(Hit.id) == bindparam("hit")).returning(col(Hit.slots))
+_POSTED = _OFFERED.where(col(Hit.remote_id).is_(None)).values(stage=Stage.POSTED)
 
 
 def new_token() -> str:
@@ -30,14 +48,20 @@ def buying(store: Store) -> set[int]:
 
 def mark_sent(store: Store, intent: Call) -> bool:
     """Commit that the call may happen, before it does. False if another daemon has moved the intent on."""
-    with store.books() as books:
-        stored = books.session.get_one(type(intent), intent.id)
-        if stored.model_dump() != intent.model_dump():
-            return False
-        if stored.outcome == Outcome.READY:
-            stored.first_sent_at = books.now
-        stored.outcome, stored.last_sent_at = Outcome.UNKNOWN, books.now
-    return True
+    now = store.clock()
+    values = {
+        "intent": intent.id,
+        "old_outcome": intent.outcome,
+        "old_token": intent.token,
+        "old_sent_at": intent.last_sent_at,
+        "first_sent_at": now if intent.outcome == Outcome.READY else intent.first_sent_at,
+        "last_sent_at": now,
+    }
+    with store.database.write() as session:
+        connection = session.connection()
+        if store.database.is_postgres:  # on SQLite, every write has the lock
+            connection.execute(_LOCK)
+        return connection.execute(_SENT[type(intent)], values).rowcount == 1
 
 
 def mark_unsent(store: Store, intent: Call, *, proven: bool = False) -> Call:
@@ -55,16 +79,14 @@ def mark_unsent(store: Store, intent: Call, *, proven: bool = False) -> Call:
 
 
 def confirm(store: Store, intent: Intent, remote_id: str) -> None:
-    with store.books() as books:
-        books.session.get_one(Intent, intent.id).outcome = Outcome.DONE
-        hit = books.session.get_one(Hit, intent.hit_id)
-        extended = hit.remote_id is not None
-        if not extended:
-            hit.remote_id, hit.stage = remote_id, Stage.POSTED
-        hit.offered_at = books.now
-    log.event(
-        "extended" if extended else "posted", hit=remote_id, items=len(hit.slots), places=intent.assignments
-    )
+    with store.database.write() as session:
+        connection, values = session.connection(), {"hit": intent.hit_id, "offered_at": store.clock()}
+        if store.database.is_postgres:
+            connection.execute(_LOCK)
+        connection.execute(_DONE, {"intent": intent.id})
+        posted = connection.execute(_POSTED, values | {"remote_id": remote_id}).first()
+        slots = (posted or connection.execute(_OFFERED, values).one()).slots
+    log.event("posted" if posted else "extended", hit=remote_id, items=len(slots), places=intent.assignments)
 
 
 def places_bought(session: Session, hit: Hit, view: HitView) -> int:

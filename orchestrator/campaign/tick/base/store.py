@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from sqlmodel import select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from orchestrator.campaign.store.database import locked_campaign
+from orchestrator.campaign.store.database import campaign_row, locked_campaign
 from orchestrator.campaign.store.ledger import Ledger
 from orchestrator.campaign.store.schema import Campaign, Hit, Turn, Worker
 from orchestrator.clock import Clock
@@ -36,7 +35,13 @@ class Store:
         return self.first(query) is not None
 
     def campaign(self) -> Campaign:
-        return self.all(select(Campaign))[0]
+        with self.database.read() as session:
+            return campaign_row(session)
+
+    def value(self, query: SelectOfScalar[T]) -> T:
+        """One plain value, read without the cost of a session."""
+        with self.database.engine.connect() as connection:
+            return cast(T, connection.scalar(query))
 
     def change(self, row: R, **values: object) -> R:
         """Store these values, and return the row as it then stands."""

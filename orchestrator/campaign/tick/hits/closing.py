@@ -6,6 +6,7 @@ progress or unpaid, so a listing that lags cannot make us lose an answer or free
 
 from contextlib import suppress
 
+from sqlalchemy import update
 from sqlmodel import Session, col, or_, select
 
 from orchestrator import log
@@ -25,19 +26,33 @@ def tidy(context: Context, *, everything: bool = False) -> None:
 
     One that could still be extended stays until `everything` goes at the campaign's end.
     """
-    query = select(Hit).where(col(Hit.stage).in_([Stage.POSTED, Stage.CLOSING]), Hit.settled >= Hit.ordered)
+    finished = col(Hit.stage).in_([Stage.POSTED, Stage.CLOSING]) & (col(Hit.settled) >= Hit.ordered)
+    finished &= col(Hit.settled) >= Hit.received
     if not everything:
-        query = query.where(or_(col(Hit.extends_item).is_(None), Hit.stage == Stage.CLOSING))
+        finished &= or_(col(Hit.extends_item).is_(None), Hit.stage == Stage.CLOSING)
 
-    def delete(hit: Hit) -> None:
-        if hit.extends_item is not None:  # so that our own deletion is never mistaken for a removal
-            context.store.change(hit, extends_item=None)
-        if hit.remote_id:
-            with suppress(Refused):  # it holds no money, so one that stays behind does no harm
+    def delete(hit: Hit) -> int:
+        with suppress(Refused):  # it holds no money, so one that stays behind does no harm
+            if hit.remote_id:
                 context.marketplace.delete_hit(hit.remote_id)
-        _close(context, hit, unseen=0)
+        _delete_qualification(context, hit)
+        return hit.id
 
-    context.each("delete a finished HIT", context.store.all(query), delete)
+    def close(deleted: list[int]) -> None:
+        with context.database.write() as session:
+            session.execute(update(Hit).where(col(Hit.id).in_(deleted)).values(stage=Stage.CLOSED))
+
+    hits = context.store.all(select(Hit).where(finished))
+    if any(hit.extends_item is not None for hit in hits):
+        with context.database.write() as session:  # so that our own deletion is never mistaken for a removal
+            session.execute(update(Hit).where(finished).values(extends_item=None))
+    context.in_batches("delete a finished HIT", hits, delete, close)
+
+
+def _delete_qualification(context: Context, hit: Hit) -> None:
+    if hit.qualification_id:
+        with suppress(Refused):
+            context.marketplace.delete_qualification(hit.qualification_id)
 
 
 def finish_closing(context: Context, hit: Hit, view: HitView | None) -> None:
@@ -86,9 +101,7 @@ def _has_waited(store: Store, hit: Hit, seconds: float) -> bool:
 
 def _close(context: Context, hit: Hit, unseen: int) -> None:
     """`unseen` counts places that were, or may have been, paid without our seeing the work."""
-    if hit.qualification_id:
-        with suppress(Refused):
-            context.marketplace.delete_qualification(hit.qualification_id)
+    _delete_qualification(context, hit)
     with context.store.books() as books:
         hit = books.session.get_one(Hit, hit.id)
         if hit.stage == Stage.CLOSED or hit.settled < hit.received:

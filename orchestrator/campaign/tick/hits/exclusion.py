@@ -2,21 +2,24 @@
 
 from contextlib import suppress
 
+from sqlalchemy import update
 from sqlmodel import col, select
 
 from orchestrator import log
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.item_pages import slot_key
-from orchestrator.campaign.store.schema import Hit, Worker
+from orchestrator.campaign.store.schema import Campaign, Hit, Worker
 from orchestrator.campaign.tick.base.context import Context
-from orchestrator.mturk.protocol import Duplicate, NotReached, Refused
+from orchestrator.mturk.protocol import MAX_REQUIREMENTS, Duplicate, NotReached, Refused, Unavailable
 
 NO_JUDGEMENT = "Routes HITs of one labelling job. It affects no other work."
+
+_EXCLUSION_ID = select(Campaign.exclusion_id)
 
 
 def exclusion_id(context: Context) -> str:
     """The qualification that spammers hold. Every HIT requires its absence from the start."""
-    if stored := context.store.campaign().exclusion_id:
+    if stored := context.store.value(_EXCLUSION_ID):
         return stored
     created = context.marketplace.ensure_qualification(qualification_name(context, "done"), NO_JUDGEMENT).id
     with context.store.books() as books:
@@ -45,23 +48,57 @@ def sync_exclusions(situation: Situation, context: Context, *, owners_only: bool
     context.each("exclude or readmit a worker", changed, flip)
 
 
-def fence(context: Context, hit: Hit) -> str | None:
-    """Give the HIT a qualification that is held by everyone who has answered one of its items."""
-    if hit.fenced or not hit.barred:
-        return hit.qualification_id
-    qualification = (
-        hit.qualification_id
-        or context.marketplace.ensure_qualification(
-            qualification_name(context, f"seen {hit.id}"), NO_JUDGEMENT
-        ).id
-    )
-    context.store.change(hit, qualification_id=qualification)
-    for worker in context.store.all(
-        select(Worker).where(col(Worker.id).in_(hit.barred), ~col(Worker.unreachable))
-    ):
-        _grant(context, qualification, worker)
-    context.store.change(hit, fenced=True)
+def fence(context: Context, hit: Hit) -> list[str]:
+    """The qualifications that the HIT must require the absence of, to keep its barred workers out.
+
+    As many as the HIT has room for are a single worker's own, and serve every HIT that bars that worker.
+    The remaining workers share one that is made for this HIT.
+    """
+    if not hit.barred:
+        return []
+    stored = {w.id: w for w in context.store.all(select(Worker).where(col(Worker.id).in_(hit.barred)))}
+    workers = [stored[number] for number in hit.barred]
+    room = MAX_REQUIREMENTS - 1 - len(context.settings.workers.requirements())
+    fits = len(workers) <= room and all(worker.last_seen_at for worker in workers)
+    single = [worker for worker in workers[: room if fits else room - 1] if worker.last_seen_at]
+    keys = [_own_qualification(context, hit, worker) for worker in single]
+    if not fits:
+        keys.append(_shared_qualification(context, hit, [w for w in workers if w not in single]))
+    return keys
+
+
+def _own_qualification(context: Context, hit: Hit, worker: Worker) -> str:
+    if worker.qualification_id:
+        return worker.qualification_id
+    name = qualification_name(context, f"seen {hit.id}-{worker.id}")
+    qualification = context.marketplace.ensure_qualification(name, NO_JUDGEMENT).id
+    _grant(context, qualification, worker)
+    context.store.change(worker, qualification_id=qualification)
     return qualification
+
+
+def _shared_qualification(context: Context, hit: Hit, workers: list[Worker]) -> str:
+    if not (qualification := hit.qualification_id):
+        name = qualification_name(context, f"seen {hit.id}")
+        qualification = context.marketplace.ensure_qualification(name, NO_JUDGEMENT).id
+        context.store.change(hit, qualification_id=qualification)
+    if not hit.fenced:
+        for worker in workers:
+            if not worker.unreachable:
+                _grant(context, qualification, worker)
+        context.store.change(hit, fenced=True)
+    return qualification
+
+
+def delete_own_qualifications(context: Context) -> None:
+    """At the campaign's end. Each is forgotten first, so that no later HIT can require one that is gone."""
+    holders = context.store.all(select(Worker).where(col(Worker.qualification_id).is_not(None)))
+    if holders:
+        with context.database.write() as session:
+            session.execute(update(Worker).values(qualification_id=None))
+    for worker in holders:
+        with suppress(Refused, Unavailable):  # one that stays behind does no harm
+            context.marketplace.delete_qualification(worker.qualification_id or "")
 
 
 def qualification_name(context: Context, purpose: str) -> str:

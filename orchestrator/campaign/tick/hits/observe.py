@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from orchestrator import log
 from orchestrator.campaign.setup.item_pages import slot_key
-from orchestrator.campaign.store.answers import store_submission
+from orchestrator.campaign.store.answers import Arrival, store_submissions
 from orchestrator.campaign.store.database import open_hits
 from orchestrator.campaign.store.schema import Assignment, Hit, Intent, Outcome, Stage
 from orchestrator.campaign.tick.base import intents
@@ -19,6 +19,9 @@ from orchestrator.mturk.protocol import HitView, Missing, Submission
 from orchestrator.mturk.xml import parse_answer
 
 _HITS_PER_CALL = 50
+
+_Fetched = tuple[int, HitView, list[Submission]]
+"""Our id for a HIT, how it stood, and all its submissions."""
 
 
 @dataclass
@@ -33,7 +36,12 @@ def observe(context: Context, notifications: Notifications) -> Survey:
     survey = _survey(context, notifications)
     with context.database.read() as session:
         viewed = [(hit, view) for hit in open_hits(session) if (view := survey.views.get(hit.id))]
-    context.each("read a HIT's answers", viewed, lambda pair: collect(context, *pair))
+    context.in_batches(
+        "read a HIT's answers",
+        [(hit, view) for hit, view in viewed if view.most_submitted > hit.received],
+        lambda pair: _fetch(context, *pair),
+        lambda fetched: _store(context, fetched),
+    )
     return survey
 
 
@@ -41,27 +49,40 @@ def collect(context: Context, hit: Hit, view: HitView) -> Hit:
     """Store the submissions that are new, and return the HIT as it then stands."""
     if view.most_submitted <= hit.received:
         return hit
+    return _store(context, [_fetch(context, hit, view)])[hit.id]
+
+
+def _fetch(context: Context, hit: Hit, view: HitView) -> _Fetched:
     submissions: dict[str, Submission] = {}
     with suppress(Missing):
         for submission in context.marketplace.list_submissions(view.id):
             submissions[submission.id] = submission
             if len(submissions) >= view.most_submitted:
                 break
+    return hit.id, view, list(submissions.values())
+
+
+def _store(context: Context, fetched: Sequence[_Fetched]) -> dict[int, Hit]:
+    records, ids, arrivals = context.records, [hit_id for hit_id, _, _ in fetched], []
     with context.store.books() as books:
-        hit = books.session.get_one(Hit, hit.id)
-        stored = set(books.session.exec(select(Assignment.remote_id).where(Assignment.hit_id == hit.id)))
-        new = [submission for key, submission in submissions.items() if key not in stored]
-        due = intents.places_bought(books.session, hit, view) - hit.received
-        if len(new) > due and view.assignments > hit.ordered:  # the budget holds nothing for those places
-            log.warn("extended_by_someone_else", hit=hit.remote_id)
-        records = context.records
-        records.catch_up(books.session)
-        since = ((item, records.rulings.asked_again_since(hit, records.names[item])) for item in hit.slots)
-        outdated = {item: action.id for item, action in since if action}
-        for submission in new[:due]:
-            labels = _labels(context, hit, submission)
-            store_submission(books, hit, submission, labels, records.known, outdated)
-    return hit
+        session = books.session
+        hits = {hit.id: hit for hit in session.exec(select(Hit).where(col(Hit.id).in_(ids)))}
+        stored = set(session.exec(select(Assignment.remote_id).where(col(Assignment.hit_id).in_(ids))))
+        buying = set(session.exec(select(Intent.hit_id).where(intents.UNFINISHED)))
+        records.catch_up(session)
+        for hit_id, view, submissions in fetched:
+            hit = hits[hit_id]
+            new = [submission for submission in submissions if submission.id not in stored]
+            bought = intents.places_bought(session, hit, view) if hit_id in buying else hit.ordered
+            due = bought - hit.received
+            if len(new) > due and view.assignments > hit.ordered:  # the budget holds nothing for those places
+                log.warn("extended_by_someone_else", hit=hit.remote_id)
+            since = ((i, records.rulings.asked_again_since(hit, records.names[i])) for i in hit.slots)
+            outdated = {item: action.id for item, action in since if action}
+            arrivals += [Arrival(hit, each, _labels(context, hit, each), outdated) for each in new[:due]]
+        if arrivals:
+            store_submissions(books, arrivals, records.known)
+    return hits
 
 
 def _labels(context: Context, hit: Hit, submission: Submission) -> list[list[int]]:

@@ -1,5 +1,6 @@
 """Paying for submitted work. All of it is approved, whoever did it and whatever it says."""
 
+from sqlalchemy import update
 from sqlmodel import col, select
 
 from orchestrator import log
@@ -8,26 +9,18 @@ from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.store import Store
 from orchestrator.mturk.protocol import Marketplace, Missing, Refused
 
-_BATCH = 100
-
 
 def pay(context: Context) -> None:
     """Approvals are booked in batches. One that a crash leaves unbooked is found again by its status."""
     with context.database.read() as session:
         query = select(Assignment.id, Assignment.remote_id).where(Assignment.status == "Submitted")
         unpaid = session.exec(query.order_by(col(Assignment.id))).all()
-    statuses: dict[int, str] = {}
-
-    def approve(assignment: tuple[int, str]) -> None:
-        statuses[assignment[0]] = _approve(context.marketplace, assignment[1])
-
-    for start in range(0, len(unpaid), _BATCH):
-        try:
-            context.each("pay a worker", unpaid[start : start + _BATCH], approve)
-        finally:
-            if statuses:
-                _book(context.store, statuses)
-                statuses.clear()
+    context.in_batches(
+        "pay a worker",
+        unpaid,
+        lambda assignment: (assignment[0], _approve(context.marketplace, assignment[1])),
+        lambda statuses: _book(context.store, dict(statuses)),
+    )
 
 
 def _approve(marketplace: Marketplace, assignment_id: str) -> str:
@@ -47,12 +40,15 @@ def _approve(marketplace: Marketplace, assignment_id: str) -> str:
 
 def _book(store: Store, statuses: dict[int, str]) -> None:
     with store.books() as books:
-        query = select(Assignment, Hit).join(Hit).where(col(Assignment.id).in_(statuses))
-        for assignment, hit in books.session.exec(query.where(Assignment.status == "Submitted")).all():
-            assignment.status = statuses[assignment.id]
+        unbooked = col(Assignment.id).in_(statuses) & (col(Assignment.status) == "Submitted")
+        query = select(Assignment.id, Hit).join(Hit).where(unbooked).order_by(col(Assignment.id))
+        for assignment_id, hit in books.session.exec(query).all():
             hit.settled += 1
-            if assignment.status == "Approved":
-                books.spend(hit, 1, assignment_id=assignment.id)
+            if statuses[assignment_id] == "Approved":
+                books.spend(hit, 1, assignment_id=assignment_id)
             else:
-                books.release(hit, 1, assignment_id=assignment.id, note="rejected by the user")
+                books.release(hit, 1, assignment_id=assignment_id, note="rejected by the user")
+        for status in set(statuses.values()):
+            alike = col(Assignment.id).in_([key for key, its in statuses.items() if its == status])
+            books.session.connection().execute(update(Assignment).where(unbooked, alike), {"status": status})
     log.event("paid", assignments=len(statuses), spent_cents=books.campaign.spent_cents)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from sqlmodel import col, select
 
 from orchestrator.campaign.store.notices import NoticeKind
-from orchestrator.campaign.store.schema import Hit, Intent, Outcome, State
+from orchestrator.campaign.store.schema import Campaign, Hit, Intent, Outcome, State
 from orchestrator.campaign.tick.account.turns import take_turn
 from orchestrator.campaign.tick.account.watermark import Account
 from orchestrator.campaign.tick.base import intents
@@ -29,6 +29,8 @@ from orchestrator.mturk.protocol import (
     NotReached,
     Refused,
 )
+
+_STATE = select(Campaign.state)
 
 
 class Buyer:
@@ -83,7 +85,7 @@ class Buyer:
         """A stop still repeats an unknown call: nothing else tells whether there is a HIT to expire."""
         if self.out_of_funds:
             return False
-        state = self.context.store.campaign().state
+        state = self.context.store.value(_STATE)
         if state == State.RUNNING:
             return self.has_turn
         return (state, intent.outcome) == (State.STOPPING, Outcome.UNKNOWN)

@@ -16,7 +16,7 @@ from orchestrator.mturk.xml import html_question
 def prepare_hit(context: Context, intent: Intent, hit: Hit) -> NewHit:
     """Put the HIT's media and qualifications in place. This costs nothing, and can be repeated."""
     task, marketplace = context.settings.task, context.settings.marketplace
-    kept_out = [exclusion_id(context), fence(context, hit)]
+    kept_out = [exclusion_id(context), *fence(context, hit)]
     return NewHit(
         title=task.title,
         description=task.description or task.asked[0].text[:2000],
@@ -27,7 +27,7 @@ def prepare_hit(context: Context, intent: Intent, hit: Hit) -> NewHit:
         lifetime_seconds=marketplace.lifetime_seconds,
         work_seconds=task.minutes_allowed * 60,
         auto_approve_seconds=round(marketplace.auto_approve_hours * 3600),
-        requirements=[*context.settings.workers.requirements(), *(lacking(key) for key in kept_out if key)],
+        requirements=[*context.settings.workers.requirements(), *map(lacking, kept_out)],
         annotation=intents.annotation(context.records.uid, intent),
     )
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import func
-from sqlmodel import select
+from sqlalchemy import func, update
+from sqlmodel import col, select
 
 from orchestrator import log
 from orchestrator.campaign.store.database import has_posted, standing_of
 from orchestrator.campaign.store.notices import NoticeKind
-from orchestrator.campaign.store.schema import Hit, Intent, Outcome
+from orchestrator.campaign.store.schema import Hit, Intent, Outcome, Worker
 from orchestrator.campaign.tick.account.watermark import Account
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.errors import InputError
@@ -37,6 +37,11 @@ def handle_refusals(account: Account, refusals: Sequence[Refusal]) -> None:
     accepted_at = context.store.first(
         select(func.max(Intent.created_at)).where(Intent.outcome == Outcome.DONE)
     )
+    with context.database.write() as session:
+        for refusal in refusals:  # if a worker's own qualification is gone, the next try makes it again
+            if "Qualification" in f"{refusal.error.code} {refusal.error}":
+                barred = col(Worker.id).in_(refusal.hit.barred)
+                session.execute(update(Worker).where(barred).values(qualification_id=None))
     for refusal in refusals:
         said = f"{refusal.error.code} {refusal.error}"
         others_pass = accepted_at is not None and accepted_at >= refusal.intent.created_at
