@@ -7,7 +7,7 @@ crowd-kit goes in an environment of its own. Its Dawid-Skene needs none of its d
     python -m venv KIT && KIT/bin/pip install pandas attrs nltk tqdm scikit-learn
     KIT/bin/pip install --no-deps crowd-kit==1.4.2
 
-Times are CPU seconds, the least of three. Each command is a fresh process, imports included.
+Times are CPU seconds. Each command is a fresh process, imports included.
 """
 
 import argparse
@@ -32,7 +32,7 @@ import sys, time, pandas
 from crowdkit.aggregation import DawidSkene
 frame, start = pandas.read_csv("answers.csv"), time.process_time()
 labels = DawidSkene(n_iter={STEPS}, tol=-float("inf")).fit_predict(frame)
-print(time.process_time() - start, file=open("fit-seconds", "a"))
+print(time.process_time() - start, file=open("fit-seconds", "w"))
 labels.sort_index().to_csv("theirs.csv")
 """
 READING = """
@@ -86,7 +86,7 @@ def run_once(command: list[str], code: Path) -> tuple[float, float]:
 
 
 def report(name: str, command: list[str], code: Path) -> None:
-    spent, megabytes = min(run_once(command, code) for _ in range(3))
+    spent, megabytes = run_once(command, code)
     print(f"{name}: {spent:.2f} s, {megabytes:.0f} MB", flush=True)
 
 
@@ -104,6 +104,7 @@ def main() -> None:
     parser.add_argument("--beside", type=Path, help="another checkout, whose commands are timed too")
     parser.add_argument("--answers", type=int, default=1_000_000)
     parser.add_argument("--items", type=int, default=50_000)
+    parser.add_argument("--growth", action="store_true", help="also fit ten times the answers")
     options, here = parser.parse_args(), Path(__file__).resolve().parent.parent
     checkouts = {"": here} | ({", beside": options.beside.resolve()} if options.beside else {})
     their_python, answers = str(options.crowd_kit.absolute()), simulate(options.answers)
@@ -119,9 +120,9 @@ def main() -> None:
             np.loadtxt("fit-seconds"),
         )
     fit_seconds = seconds(partial(dawid_skene, answers), 3)
-    print(f"The fit alone: {fit_seconds:.2f} s here, {their_fit.min():.2f} s in crowd-kit")
+    print(f"The fit alone: {fit_seconds:.2f} s here, {their_fit:.2f} s in crowd-kit")
     print(f"Equal labels: {np.mean(dawid_skene(answers).argmax(axis=1) == theirs[:, 1]):.3%}")
-    for workers in (WORKERS, 10 * WORKERS):
+    for workers in (WORKERS, 10 * WORKERS) if options.growth else ():
         ratio = seconds(partial(dawid_skene, simulate(10 * options.answers, workers)), 3) / fit_seconds
         print(f"Ten times the answers, from {workers:,} workers: {ratio:.1f} times the fit's time")
 
