@@ -160,7 +160,7 @@ class Run:
         self._at_work = []
         self._put_right = []
         self._backup = None
-        self._work_lost = 0
+        self._work_lost = self._actions = 0
         self._copied = self._stopped = False
 
     def to_the_end(self):
@@ -292,30 +292,34 @@ class Run:
             seat.world.configure(budget=format_cents(self._budget_cents))
 
     def _owner_turn(self):
-        """In the console, which is a process of its own. With two copies, either's books would do."""
+        """In the console, which is a process of its own. While two copies run, the owner keeps out."""
         seat, rates = self._seats[0], self.faults.rates
-        if len(self._seats) > 1 or not seat.running or not rates.keys() & OWNER_RATES.keys():
+        if len(self._seats) > 1 or not seat.running or self._actions >= MOST_ACTIONS:
             return
-        with open_store(seat.world.settings) as database, suppress(InputError):
-            owner = Owner(Records(seat.world.settings, database), "ada", self.faults.daemon_clock)
-            with database.read() as session:
-                work_done = session.exec(
-                    select(Assignment.remote_id, Worker.name).join(Worker).order_by(Assignment.id)
-                ).all()
-            if not work_done or len(log := owner.records.rulings.log) >= MOST_ACTIONS:
-                return
-            assignment, worker = self.random.choice(work_done)
-            if self.faults.strikes("bonus"):
-                owner.bonus(worker, format_cents(self.random.randint(1, 9)), f"Thanks {len(log) % 2}")
-            if self.faults.strikes("action undone") and log:
-                owner.undo(self.random.choice(log).id + self.random.randrange(2))
-            if self.faults.strikes("worker excluded"):
+        wishes = [kind for kind in OWNER_RATES if kind in rates and self.random.random() < rates[kind]]
+        with seat.database.read() as session:
+            query = select(Assignment.remote_id, Worker.name).join(Worker).order_by(Assignment.id)
+            work_done = session.exec(query).all() if wishes else []
+        for kind in wishes if work_done else ():
+            with open_store(seat.world.settings) as database, suppress(InputError):
+                owner = Owner(Records(seat.world.settings, database), "ada", self.faults.daemon_clock)
+                self._act(owner, kind, *self.random.choice(work_done))
+                self._actions += 1
+                self.faults.struck[kind] += 1
+
+    def _act(self, owner, kind, assignment, worker):
+        match kind:
+            case "bonus":
+                owner.bonus(worker, format_cents(self.random.randint(1, 9)), "Thanks")
+            case "action undone":
+                owner.undo(owner.records.rulings.version)
+            case "worker excluded":
                 owner.exclude(worker)
-            if self.faults.strikes("reposted"):
+            case "reposted":
                 owner.repost()
-            if self.faults.strikes("asked again"):
-                owner.ask_again([self.random.choice(seat.world.items)])
-            if self.faults.strikes("assignment dropped"):
+            case "asked again":
+                owner.ask_again([self.random.choice(owner.records.names)])
+            case "assignment dropped":
                 owner.drop([assignment])
 
     def _take_funds(self):
