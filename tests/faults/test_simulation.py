@@ -1,17 +1,21 @@
 import random
 from contextlib import closing
+from itertools import count
 
 import pytest
 
 from orchestrator.campaign.buying import planning
+from orchestrator.campaign.review.desk import open_desk
 from orchestrator.campaign.store import ledger
+from orchestrator.campaign.store.database import open_store
 from orchestrator.campaign.tick.account import check as account
 from orchestrator.campaign.tick.hits import observe
 from orchestrator.campaign.tick.purchases import act, reserve
 from orchestrator.mturk.client import BotoMarketplace
 from tests.campaign.world import World, crowd
 from tests.faults.injection import Faults
-from tests.faults.simulation import Run, simulate
+from tests.faults.invariants import check_books, has_unsent_bonus
+from tests.faults.simulation import Run, Seat, simulate
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -105,3 +109,28 @@ def test_the_simulation_fails_without_each_safeguard(remove, rates, monkeypatch)
     ):
         for seed in range(20):
             simulate(seed, rates)
+
+
+@pytest.mark.slow
+def test_a_bonus_is_paid_once_after_a_crash_at_each_call_and_commit_in_turn(tmp_path):
+    with closing(World(tmp_path, 1, loopback=False)) as world:
+        world.start().finish(lambda: world.work(crowd(3)))
+        world.kill()
+        faults = Faults(world.clock, random.Random(0), {}, lag_seconds=90)
+        world.tap = faults.tap
+        with open_desk(world.settings) as desk, open_store(world.settings) as database:
+            seat = Seat(world, database, faults)
+            seat.turn()
+            for point in count(1):
+                desk.owner.bonus(world.worker("w0"), "0.10", f"Thanks {point}")
+                faults.crash_at = faults.points + point
+                seat.turn()
+                crashed, faults.crash_at = not seat.running, None
+                while has_unsent_bonus(world) or not seat.running:
+                    seat.turn()
+                if not crashed:
+                    break
+            world.kill()
+        assert point > 10
+        assert world.charged_cents() == 18 + 12 * point
+        check_books(world)
