@@ -1,10 +1,10 @@
-"""The Python API: run a `Campaign`, or aggregate or replay a table of answers.
+"""The Python API: run a `Campaign`, or aggregate, replay or rank a table of answers.
 
 A frame of answers is anything indexed by column name, such as a pandas DataFrame or a dict of lists. It has
 crowd-kit's columns: `task` (or `item`), `worker` and `label`. `gold` and `truth` map tasks to labels,
 as a dict or a pandas Series does. Ids and labels come back as the objects that they were.
 
-`kind` is "choice", "rating" or "ticks". A rating takes `labels` in their order or a `range`, and ticks take
+`kind` is "choice", "pair", "rating" or "ticks". A rating takes `labels` in their order or a `range`, and ticks take
 `labels`; without them they are inferred from the answers. A rating comes back as a float, and ticks as text
 joined by "|". Ticks may be given in that form or as lists.
 
@@ -12,6 +12,7 @@ joined by "|". Ticks may be given in that form or as lists.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,8 +25,8 @@ from orchestrator.files import items as files
 from orchestrator.files.answers import AnswerTable
 from orchestrator.files.base.advice import as_keywords
 from orchestrator.files.base.cells import code_texts
-from orchestrator.files.base.sheet import Coded
 from orchestrator.files.base.values import answer_text, is_missing
+from orchestrator.files.comparisons import Columns, code_pairs, coded, comparisons_in, read_comparisons
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.offline.runs import (
     Result,
@@ -36,13 +37,14 @@ from orchestrator.offline.runs import (
     replay_table,
 )
 from orchestrator.policy.settings import Policy
-from orchestrator.task.kinds import Choice, Kind, checked_policy, settle_kind
+from orchestrator.task.kinds import Choice, Kind, Pair, checked_policy, settle_kind
 from orchestrator.task.kinds.kind import Range
 
 if TYPE_CHECKING:
     from orchestrator.campaign.api import Campaign
+    from orchestrator.offline.ranking import Ranking
 
-__all__ = ["Campaign", "Result", "aggregate", "certify", "read_answers", "read_gold", "replay"]
+__all__ = ["Campaign", "Result", "aggregate", "rank", "certify", "read_answers", "read_gold", "replay"]
 
 Labels = Mapping[Any, Any]
 
@@ -90,6 +92,23 @@ def replay(
     table = _table(frame, _kind(kind, labels, range))
     known = _known(table, gold, "gold"), _known(table, truth, "truth")
     return replay_table(table, _policy(table, policy), *known, seed)
+
+
+def rank(frame: Any, *, columns: Mapping[str, str] | None = None, plain: bool = False) -> "Ranking":
+    """Rank systems from a frame or a file with the columns `left`, `right`, `label`, `worker` and `item`.
+
+    A label is the winner's name, or left, right or tie. `columns` maps those roles to other names.
+    With `plain`, every answer counts the same and sides are ignored.
+    """
+    from orchestrator.offline import ranking  # scipy is slow to import
+
+    if isinstance(frame, str | Path):
+        return ranking.rank(read_comparisons(Path(frame), columns or {}), frame, plain=plain)
+    table = _as_columns(frame)
+    compared = comparisons_in(table, columns or {})
+    given = {answer_text(name).strip(): name for side in table.sides(columns or {}) or () for name in _column(frame, side)}
+    systems = [given[name] for name in compared.systems]
+    return ranking.rank(replace(compared, systems=systems), table.source, plain=plain)
 
 
 def read_answers(
@@ -155,8 +174,11 @@ def _table(frame: Any, kind: Kind | type[Kind] | None) -> AnswerTable:
         _numbered(_column(frame, *names)) for names in (("task", "item"), ("worker",))
     )
     coded_as, given = None, _column(frame, "label")
-    if kind in (None, Choice):
+    if kind is None or kind is Choice:
         labels, label = _numbered(given)
+    elif kind.name == Pair.name:
+        coded_as, columns = kind if isinstance(kind, Pair) else Pair(), _as_columns(frame)
+        label, labels = code_pairs(columns, columns.words("label"), item, coded_as)[0], list(coded_as.labels)
     else:
         coded_as, label = _coded(given, kind, "the row at position {}".format)
         labels = list(coded_as.labels)
@@ -190,6 +212,18 @@ def _column(frame: Any, *names: str) -> Iterable[Any]:
     raise InputError(f"the frame has no column {names[0]!r}")
 
 
+def _as_columns(frame: Any) -> Columns:
+    names = [name for name in frame if isinstance(name, str)]
+    if len({len(frame[name]) for name in names}) > 1:
+        raise InputError("the frame's columns differ in length")
+    return Columns(
+        "the frame",
+        names,
+        lambda name: coded([answer_text(value) for value in _column(frame, name)]),
+        "the row at position {}".format,
+    )
+
+
 def _numbered(column: Iterable[Any]) -> tuple[list[Any], Ints]:
     """The distinct values in order of first appearance, and each row's number among them, or -1."""
     seen: dict[Any, int] = {}
@@ -205,9 +239,7 @@ def _numbered(column: Iterable[Any]) -> tuple[list[Any], Ints]:
 def _coded(
     values: Iterable[Any], kind: Kind | type[Kind], where: Callable[[int], str], *, known: bool = False
 ) -> tuple[Kind, Ints]:
-    seen: dict[str, int] = {}
-    codes = np.array([seen.setdefault(answer_text(value), len(seen)) for value in values], dtype=np.int32)
-    return code_texts(Coded(list(seen), codes), kind, where, known=known)
+    return code_texts(coded([answer_text(value) for value in values]), kind, where, known=known)
 
 
 def _known(table: AnswerTable, known: Labels | None, name: str) -> Ints:

@@ -12,6 +12,7 @@ from orchestrator.files.base.advice import Remedy, UnclearError
 from orchestrator.files.base.cells import code_cells, code_labels
 from orchestrator.files.base.header import Roles
 from orchestrator.files.base.sheet import Coded, Sheet
+from orchestrator.files.comparisons import Columns, code_pairs
 from orchestrator.files.layouts import batch
 from orchestrator.files.layouts.plain import read_plain
 from orchestrator.files.layouts.tools import read_export
@@ -20,7 +21,7 @@ from orchestrator.files.layouts.unknown import explain
 from orchestrator.files.layouts.wide import read_wide
 from orchestrator.files.reading.table import NoHeaderError, Table, read_sheet
 from orchestrator.inference.answers import Answers, Ints
-from orchestrator.task.kinds import Choice, Kind
+from orchestrator.task.kinds import Choice, Kind, Pair
 
 _ROWS_EXPLAINED = 50_000
 
@@ -77,9 +78,14 @@ def read_answers(
         given = Coded([*given.values, ""], np.where(rejected, np.int32(len(given.values)), given.codes))
     missing, coded_as = [word.strip() for word in missing], None
     label: Ints
+    systems: dict[str, list[str]] = {}
     if kind.name == Choice.name:
         labels = kind.labels if isinstance(kind, Kind) else labels
         labels, label = code_labels(sheet, given, labels, missing=missing, literal=literal_labels)
+    elif kind.name == Pair.name:
+        coded_as = kind if isinstance(kind, Pair) else Pair()
+        label, systems = code_pairs(Columns.of(sheet), given, item.codes, coded_as, missing)
+        labels = list(coded_as.labels)
     else:
         coded_as, label = code_cells(sheet, given, kind, missing=missing)
         labels = list(coded_as.labels)
@@ -99,7 +105,7 @@ def read_answers(
         repeats=len(usable) - len(kept),
         rejected=int(rejected.sum()),
         blank=int(((label < 0) & ~rejected).sum()),
-        inputs={name: cells.take(first_rows).to_pylist() for name, cells in found.inputs.items()},
+        inputs={name: cells.take(first_rows).to_pylist() for name, cells in found.inputs.items()} | systems,
         used=found.used(),
         coded_as=coded_as,
     )

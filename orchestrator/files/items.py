@@ -107,7 +107,7 @@ def gold_labels(sheet: Sheet, labels: Sequence[str] | None, items: Collection[st
 def gold_codes(sheet: Sheet, kind: Kind, items: Collection[str] | None) -> dict[str, int]:
     """Item -> the code of its known answer."""
     given = sheet.words("label")
-    if isinstance(kind, Choice):
+    if kind.name == Choice.name:
         return _by_item(sheet, kind, code_labels(sheet, given, kind.labels)[1], items)
     return _by_item(sheet, kind, code_cells(sheet, given, kind, known=True)[1], items)
 

@@ -34,13 +34,15 @@ def answer_columns(
 ) -> Columns:
     """`coded` gives Arrow's dictionary arrays in place of lists, which are much quicker to write."""
     distinct = np.unique(answers.label)
+    texts, which = np.unique(np.array(kind.texts(distinct), object), return_inverse=True)
     columns: dict[str, tuple[Ints, Sequence[str]]] = {
         "item": (answers.item, items),
         "worker": (answers.worker, workers),
-        "label": (np.searchsorted(distinct, answers.label), kind.texts(distinct)),
+        "label": (which[np.searchsorted(distinct, answers.label)], texts.tolist()),
     }
     spell = pa.DictionaryArray.from_arrays if coded else named
-    return {name: spell(indices, values) for name, (indices, values) in columns.items()}
+    spelt: Columns = {name: spell(indices, values) for name, (indices, values) in columns.items()}
+    return spelt | kind.answer_columns(answers.label)
 
 
 def worker_columns(

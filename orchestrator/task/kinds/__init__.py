@@ -7,6 +7,7 @@ from orchestrator.policy.methods import METHODS
 from orchestrator.policy.settings import KindPolicy, Policy
 from orchestrator.task.kinds.choice import Choice
 from orchestrator.task.kinds.kind import Kind, Range
+from orchestrator.task.kinds.pair import Pair
 from orchestrator.task.kinds.rating import Rating
 from orchestrator.task.kinds.ticks import Ticks
 from orchestrator.task.labels import refuse_twins
@@ -15,6 +16,7 @@ __all__ = [
     "KINDS",
     "Choice",
     "Kind",
+    "Pair",
     "Rating",
     "Ticks",
     "checked_policy",
@@ -24,7 +26,7 @@ __all__ = [
     "settle_kind",
 ]
 
-KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in (Choice, Rating, Ticks)}
+KINDS: dict[str, type[Kind]] = {kind.name: kind for kind in (Choice, Rating, Ticks, Pair)}
 
 
 def kind_named(name: str) -> type[Kind]:
@@ -44,7 +46,7 @@ def policy_type(kinds: Collection[Kind | type[Kind]], settings: Mapping[str, obj
     methods = list(dict.fromkeys(method for kind in kinds for method in kind.methods))
     if (method := str(settings.get("method"))) in METHODS and method not in methods:
         raise ValueError(f"the method {method} has no meaning for {nouns}; use {' or '.join(methods)}")
-    return Policy if any(kind.name == Choice.name for kind in kinds) else KindPolicy
+    return Policy if any(issubclass(KINDS[kind.name], Choice) for kind in kinds) else KindPolicy
 
 
 def checked_policy(kind: Kind | type[Kind], settings: Mapping[str, object], source: str = "") -> Policy:

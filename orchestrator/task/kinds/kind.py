@@ -183,6 +183,10 @@ class Kind(ABC):
         model did not see.
         """
 
+    def answer_columns(self, codes: Ints) -> dict[str, list[Any]]:
+        """The columns of the answers file that follow `label`."""
+        return {}
+
     def worker_columns(self, beliefs: Beliefs) -> Columns:
         return {name: rounded(trait) for name, trait in beliefs.worker_traits.items()}
 
