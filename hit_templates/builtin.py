@@ -1,11 +1,22 @@
 """The built-in pages: text, image, audio and side-by-side pair, chosen by the items' columns."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from markupsafe import escape
 
-from hit_templates.layout import KINDS, TEMPLATES, Slot, choices, find_column, kind_and_side
+from hit_templates.layout import (
+    KINDS,
+    TEMPLATES,
+    Slot,
+    choices,
+    find_column,
+    identifier,
+    kind_and_side,
+    text_formats,
+)
+from hit_templates.sides import twins
 from orchestrator.errors import InputError
 from orchestrator.task.task import Question, Task, field_name
 
@@ -32,6 +43,7 @@ class BuiltIn:
         self._sides = {side: [part for part in self._parts if part.side == side] for side in ("", "A", "B")}
         self.shown_columns = frozenset(part.column for part in self._parts)
         self.media_columns = frozenset(part.column for part in self._parts if part.kind != "text")
+        self._formats = text_formats(task, self.shown_columns - self.media_columns)
 
     def render(self, slots: Sequence[Slot], media: Mapping[str, str]) -> str:
         return TEMPLATES.get_template("builtin.html").render(
@@ -40,6 +52,7 @@ class BuiltIn:
             slots=slots,
             media=media,
             sides=self._sides,
+            formats=self._formats,
             kinds=sorted({part.kind for part in self._parts}),
         )
 
@@ -84,4 +97,21 @@ def _further(task: Task, columns: Collection[str], shown: Sequence[Part]) -> lis
             raise InputError(f"task.show: the items have no column {name!r}; found {', '.join(columns)}")
         if all(part.column != column for part in shown):
             parts[column] = Part(column, "text", caption=name.replace("_", " "))
+    for stem, pair in twins(parts).items() if task.compares else ():  # they must change sides with the rest
+        for column, side in zip(pair, "AB", strict=True):
+            parts[column] = Part(column, "text", side, stem.replace("_", " "))
     return list(parts.values())
+
+
+def overlooked(task: Task, columns: Collection[str], shown: Collection[str]) -> str:
+    """A message, if the pair that the page shows is only the first two of several numbered columns."""
+    for first, _ in twins(shown).values() if task.template is None else ():
+        stem = identifier(first).removesuffix("1")
+        others = [c for c in columns if c not in shown and re.fullmatch(rf"{stem}\d+", identifier(c))]
+        if others and kind_and_side(first):
+            return (
+                f"workers would see {first} and its partner as a pair, and not {', '.join(others[:5])}. If each"
+                " column is an item, `crowdtally init` on this file writes a copy with a row for each. Otherwise"
+                ' list the others in task.show, or set task.template = "pair" to leave them out'
+            )
+    return ""

@@ -8,9 +8,18 @@ from pathlib import Path
 from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError, meta
 from markupsafe import Markup
 
-from hit_templates.layout import KEY_LENGTH, TEMPLATES, Slot, choices, find_column, named_as_media
+from hit_templates.layout import (
+    KEY_LENGTH,
+    TEMPLATES,
+    Slot,
+    choices,
+    find_column,
+    named_as_media,
+    text_formats,
+)
 from hit_templates.limits import Sandbox, render
 from orchestrator.errors import InputError
+from orchestrator.rich_text import rich_html
 from orchestrator.task.task import Question, Task, field_name
 
 _SANDBOX = Sandbox(autoescape=True, undefined=StrictUndefined)
@@ -46,6 +55,7 @@ class ItemTemplate:
             for name, column in self._variables.items()
             if name in as_source or (named_as_media(name) and name not in in_address)
         )
+        self._formats = text_formats(task, self.shown_columns - self.media_columns)
 
     def render(self, slots: Sequence[Slot], media: Mapping[str, str]) -> str:
         return TEMPLATES.get_template("own.html").render(
@@ -76,7 +86,7 @@ class ItemTemplate:
 
     def _item(self, slot: Slot) -> Markup:
         given = {"field": partial(self._own_field, slot.key), "questions": self._task.asked}
-        values = {name: slot.values.get(column, "") for name, column in self._variables.items()}
+        values = {name: self._value(slot, column) for name, column in self._variables.items()}
         try:
             item = render(self._template, given | values)
         except (TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
@@ -85,6 +95,10 @@ class ItemTemplate:
             if Markup.escape(field_name(slot.key, question.name)) not in item:
                 raise InputError(f'{self._path}: no input is named {{{{ field("{question.name}") }}}}')
         return Markup(item)
+
+    def _value(self, slot: Slot, column: str) -> str:
+        text, form = slot.values.get(column, ""), self._formats.get(column, "text")
+        return rich_html(text, form) if text and form != "text" else text
 
     def _own_field(self, key: str, question: str = "label") -> str:
         if all(asked.name != question for asked in self._task.asked):

@@ -9,14 +9,17 @@ from typing import Protocol
 
 from markupsafe import Markup
 
-from orchestrator.task.task import CANT_TELL, Question, Task, field_name
+from orchestrator.errors import InputError
+from orchestrator.task.kinds import Pair
+from orchestrator.task.task import CANT_TELL, Question, Task, field_name, reason_field
 from orchestrator.templating import html_templates
 
 KINDS = ("text", "image", "audio")
 KEY_LENGTH = 12
 
 _KEYS = "123456789abcdefghijklmno"  # "p" plays audio, "s" skips and "z" enlarges
-_SIDES = {"a": "A", "1": "A", "left": "A", "b": "B", "2": "B", "right": "B"}
+SIDES = {"a": "A", "1": "A", "left": "A", "b": "B", "2": "B", "right": "B"}
+_POSITIONS = [("left", "Option 1", "1"), ("right", "Option 2", "2"), ("tie", "Tie", "3")]
 
 
 @dataclass(frozen=True)
@@ -65,14 +68,33 @@ def kind_and_side(column: str) -> tuple[str, str] | None:
             return kind, ""
         if name.startswith(kind) or name.endswith(kind):
             rest = name.replace(kind, "", 1).strip("_")
-            if rest in _SIDES:
-                return kind, _SIDES[rest]
+            if rest in SIDES:
+                return kind, SIDES[rest]
     return None
 
 
 def named_as_media(column: str) -> bool:
     found = kind_and_side(column)
     return found is not None and found[0] != "text"
+
+
+def text_formats(task: Task, columns: Collection[str]) -> dict[str, str]:
+    """The format of each of these columns of text. In the task, `text` also stands for a pair's two."""
+    if isinstance(task.format, str):
+        return dict.fromkeys(columns, task.format)
+    found = dict.fromkeys(columns, "text")
+    for name, form in task.format.items():
+        named = [
+            column
+            for column in columns
+            if identifier(name) in (identifier(column), *(kind_and_side(column) or ())[:1])
+        ]
+        if not named:
+            raise InputError(
+                f"task.format: no column {name!r} is shown as text; found {', '.join(sorted(columns))}"
+            )
+        found |= dict.fromkeys(named, form)
+    return found
 
 
 def _is_long(question: Question) -> bool:
@@ -82,7 +104,8 @@ def _is_long(question: Question) -> bool:
 
 def choices(task: Task, question: Question) -> list[tuple[str, str, str]]:
     """The value, wording and shortcut of each choice. A label that is one digit is its own shortcut."""
-    offered = question.kind.keyed(_KEYS)
+    kind = question.kind
+    offered = _POSITIONS[: len(kind.labels)] if isinstance(kind, Pair) else kind.keyed(_KEYS)
     if task.cant_tell:
         is_taken = question.kind.ordered or any(key == "0" for *_, key in offered)
         offered.append((CANT_TELL, "Can’t tell", "?" if is_taken else "0"))
@@ -98,10 +121,10 @@ def _inline(name: str) -> Markup:
 
 
 @cache
-def _script(*controls: str, long: bool, media: bool) -> Markup:
+def _script(*controls: str, long: bool, media: bool, sides: bool = False, reasons: bool = False) -> Markup:
     """Only the parts that a page needs, since they count towards the size of each HIT."""
     parts = {"form.js": True, "ticks.js": "boxes" in controls, "number.js": "number" in controls}
-    parts |= {"typeahead.js": long, "media.js": media}
+    parts |= {"typeahead.js": long, "media.js": media, "sides.js": sides, "reason.js": reasons}
     return Markup("(() => {\n%s\n})();") % Markup("\n").join(_inline(name) for name in parts if parts[name])
 
 
@@ -109,6 +132,8 @@ TEMPLATES = html_templates("hit_templates")
 TEMPLATES.tests["long"] = _is_long
 TEMPLATES.globals.update(
     field_name=field_name,
+    reason_field=reason_field,
+    reason_css=_inline("reason.css"),
     page_css=_inline("page.css"),
     form_css=_inline("form.css"),
     kinds_css=_inline("kinds.css"),

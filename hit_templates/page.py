@@ -5,13 +5,15 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 
-from hit_templates.builtin import NAMES, BuiltIn
+from hit_templates.builtin import NAMES, BuiltIn, overlooked
 from hit_templates.item_template import ItemTemplate
-from hit_templates.layout import Layout, Slot
+from hit_templates.layout import Layout, Slot, text_formats
 from hit_templates.limits import check_nesting
 from hit_templates.mturk.template import MturkTemplate, is_mturk_template
+from hit_templates.sides import Sides
 from orchestrator.errors import InputError
-from orchestrator.task.task import Task, field_name
+from orchestrator.task.kinds import Pair
+from orchestrator.task.task import Question, Task, field_name
 
 __all__ = ["Page", "Slot", "field_name"]
 
@@ -28,6 +30,10 @@ class Page:
         self.questions = task.asked
         self.shown_columns = self._layout.shown_columns
         self.media_columns = self._layout.media_columns
+        self.formats = text_formats(task, self.shown_columns - self.media_columns)
+        self.overlooked = overlooked(task, columns, self.shown_columns)
+        """Why the user may have meant more columns to be shown. Empty if there is no such doubt."""
+        self._sides = Sides(columns, self.shown_columns) if task.compares else None
         self.max_slots = self._layout.max_slots
         self.own_markup = self._layout.own_markup
         self.limit = self._layout.limit if isinstance(self._layout, MturkTemplate) else ""
@@ -42,7 +48,7 @@ class Page:
         """The whole HTML document. `media` maps each of `example_media` to its URL."""
         if self.max_slots is not None and len(slots) > self.max_slots:
             raise InputError(f"task.items_per_hit: {self.limit}")
-        return self._layout.render(slots, media)
+        return self._layout.render(list(map(self._sides.arranged, slots)) if self._sides else slots, media)
 
     def field_names(self) -> list[str]:
         """What `read` looks for. A page with other names cannot read this one's answers."""
@@ -52,12 +58,15 @@ class Page:
     def read(self, keys: Sequence[str], fields: Mapping[str, str]) -> list[list[int]]:
         """For each slot and question, the answer's code, or -1 for anything that is no answer to it."""
         return [
-            [
-                question.kind.submitted(fields.get(self._layout.field(position, key, question), ""))
-                for question in self.questions
-            ]
+            [self._code(position, key, question, fields) for question in self.questions]
             for position, key in enumerate(keys)
         ]
+
+    def _code(self, position: int, key: str, question: Question, fields: Mapping[str, str]) -> int:
+        code = question.kind.submitted(fields.get(self._layout.field(position, key, question), ""))
+        return (
+            self._sides.undone(code, key, fields) if self._sides and isinstance(question.kind, Pair) else code
+        )
 
 
 def _layout(task: Task, columns: Collection[str], folder: Path) -> Layout:
@@ -76,6 +85,15 @@ def _layout(task: Task, columns: Collection[str], folder: Path) -> Layout:
         raise InputError(f"{path}: save the template as UTF-8") from error
     check_nesting(path, source)
     kind = MturkTemplate if is_mturk_template(source, columns) else ItemTemplate
+    wanted = {
+        'kind = "pair"': task.compares,
+        "reason": any(question.reason for question in task.asked),
+        "format": task.format != "text",
+    }
+    if kind is MturkTemplate and (key := next(filter(wanted.get, wanted), None)):
+        raise InputError(
+            f"task: {key} needs the built-in page or a Jinja template, and {path} is one from MTurk"
+        )
     try:
         return kind(task, columns, path, source)
     except RecursionError as error:

@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from orchestrator.campaign.api import Campaign
     from orchestrator.offline.ranking import Ranking
 
-__all__ = ["Campaign", "Result", "aggregate", "rank", "certify", "read_answers", "read_gold", "replay"]
+__all__ = ["Campaign", "Result", "aggregate", "certify", "rank", "read_answers", "read_gold", "replay"]
 
 Labels = Mapping[Any, Any]
 
@@ -106,7 +106,11 @@ def rank(frame: Any, *, columns: Mapping[str, str] | None = None, plain: bool = 
         return ranking.rank(read_comparisons(Path(frame), columns or {}), frame, plain=plain)
     table = _as_columns(frame)
     compared = comparisons_in(table, columns or {})
-    given = {answer_text(name).strip(): name for side in table.sides(columns or {}) or () for name in _column(frame, side)}
+    given = {
+        answer_text(name).strip(): name
+        for side in table.sides(columns or {}) or ()
+        for name in _column(frame, side)
+    }
     systems = [given[name] for name in compared.systems]
     return ranking.rank(replace(compared, systems=systems), table.source, plain=plain)
 

@@ -2,9 +2,11 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from orchestrator.rich_text import STYLE, rich_html
+
 
 def html_templates(package: str) -> Environment:
-    return Environment(
+    templates = Environment(
         loader=PackageLoader(package),
         autoescape=True,
         undefined=StrictUndefined,
@@ -12,3 +14,5 @@ def html_templates(package: str) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    templates.globals.update(rich=rich_html, rich_css=STYLE)
+    return templates

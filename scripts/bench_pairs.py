@@ -35,8 +35,13 @@ def llmfao(folder: Path) -> None:
     for plain in (True, False):
         start = time.process_time()
         found = api.rank(frame, plain=plain)
-        seconds, tau = time.process_time() - start, kendalltau(theirs, pd.Series(found.scores)[theirs.index])[0]
-        print(f"llmfao, {'plain' if plain else 'default'}: Kendall's tau with evalica {tau:.4f}, {seconds:.2f} CPU s")
+        seconds, tau = (
+            time.process_time() - start,
+            kendalltau(theirs, pd.Series(found.scores)[theirs.index])[0],
+        )
+        print(
+            f"llmfao, {'plain' if plain else 'default'}: Kendall's tau with evalica {tau:.4f}, {seconds:.2f} CPU s"
+        )
     print(f"llmfao: {found.side_bias}")
     start = time.process_time()
     evalica.bootstrap(evalica.bradley_terry, *given, n_resamples=100, bootstrap_method="percentile")
@@ -67,7 +72,9 @@ def coverage(runs: int, *design: Any) -> float:
     covered = []
     for seed in range(runs):
         frame, true = simulated(seed, *design)
-        covered += [row["low"] <= true[row["item"]] <= row["high"] for row in api.rank(frame).rows if row["rank"]]
+        covered += [
+            row["low"] <= true[row["item"]] <= row["high"] for row in api.rank(frame).rows if row["rank"]
+        ]
     return float(np.mean(covered))
 
 
@@ -75,7 +82,13 @@ def main() -> None:
     folder, runs = Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 100
     reading(folder / "reading")
     llmfao(folder / "llmfao")
-    designs = [(2, 40, 3, 0.5, 0), (4, 24, 3, 0.3, 0), (8, 200, 1, 0, 0), (8, 200, 5, 0, 0), (8, 200, 5, 0.5, 0.4)]
+    designs = [
+        (2, 40, 3, 0.5, 0),
+        (4, 24, 3, 0.3, 0),
+        (8, 200, 1, 0, 0),
+        (8, 200, 5, 0, 0),
+        (8, 200, 5, 0.5, 0.4),
+    ]
     for design in [*designs, (8, 200, 9, 1, 0), (30, 600, 3, 0.3, 0.2)]:
         words = "{} systems, {} pairs, {} answers each, overlap {}, side bias {}".format(*design)
         print(f"{words}: the intervals cover {coverage(runs, *design):.1%}")

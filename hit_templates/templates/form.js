@@ -19,6 +19,7 @@ const nextOpen = (from) => (firstOpen(from) < 0 ? firstOpen() : firstOpen(from))
 const itemOf = (node) => node?.closest(".item");
 const groupsIn = (item) => groups.filter((group) => item?.contains(group[0]));
 const boxOf = (group) => group?.[0].closest(".long")?.querySelector("[type=search]");
+const reasonOf = (group) => form.elements[`why-${group?.[0].name}`];
 const idle = () => document.activeElement === document.body;
 // The other scripts' keys. Each returns true if it used the key, false to leave it to the browser,
 // and nothing to pass it on.
@@ -68,9 +69,16 @@ function turnTo(item) {
   goTo(own.length ? groups.indexOf(own.find((group) => !chosen(group)) || own[0]) : current, false);
 }
 
+// After an answer: to its reason if one is owed, and otherwise to the next open question.
+function moveOn(index, scroll = true) {
+  const box = reasonOf(groups[index]);
+  if (box?.validity.valid === false) box.focus({ preventScroll: !scroll });
+  else goTo(nextOpen(index), scroll);
+}
+
 function pick(radio) {
   radio.click();
-  if (ends(radio) && radio.checked) goTo(nextOpen(current));
+  if (ends(radio) && radio.checked) moveOn(current);
 }
 
 function choose(key) {
@@ -148,7 +156,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key && !(event.ctrlKey || event.metaKey || event.altKey) && acts(event)) event.preventDefault();
 });
 form.addEventListener("focusin", ({ target }) => {
-  const own = groups.find((group) => group.includes(target) || boxOf(group) === target);
+  const own = groups.find((group) => group.includes(target) || boxOf(group) === target || reasonOf(group) === target);
   const group = own || groupsIn(itemOf(target))[0];
   if (group) current = groups.indexOf(group);
 });
@@ -161,7 +169,7 @@ form.addEventListener("click", ({ target }) => {
   const index = groups.findIndex((group) => group.includes(target));
   // A click moves on as a key does, but does not scroll: the page must stay still under the pointer.
   if (index >= 0) {
-    if (led === "pointer" && ends(target) && target.checked && (idle() || document.activeElement === target)) goTo(nextOpen(index), false);
+    if (led === "pointer" && ends(target) && target.checked && (idle() || document.activeElement === target)) moveOn(index, false);
   } else if (itemOf(target) && idle() && !target.closest("label")) turnTo(itemOf(target));
 });
 function record() {

@@ -37,7 +37,7 @@ handlers.push(({ target, repeat }, key) => {
   if (target !== group?.[0] || target.type !== "number") return;
   if (key === "enter") {
     if (!target.validity.valid) target.reportValidity();
-    else if (!repeat) goTo(nextOpen(current));
+    else if (!repeat) moveOn(current);
     return true;
   }
   const isCommand = key === "backspace" ? !target.value && !target.validity.badInput : /^[psz?]$/.test(key);

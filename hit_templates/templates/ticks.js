@@ -14,6 +14,6 @@ handlers.push(({ target, repeat }, key) => {
   const group = groups[current];
   if (key !== "enter" || !isTicks(group) || !group.includes(target)) return;
   if (!chosen(group)) group[0].reportValidity();
-  else if (!repeat) goTo(nextOpen(current));
+  else if (!repeat) moveOn(current);
   return true;
 });

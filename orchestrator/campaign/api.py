@@ -36,12 +36,14 @@ from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.store import Store
 from orchestrator.campaign.tick.steps import Steps
 from orchestrator.campaign.views.export import export
+from orchestrator.campaign.views.rankings import rankings
 from orchestrator.campaign.views.read_only import open_records, store_or_scratch
 from orchestrator.campaign.views.status import Status, status_of
 from orchestrator.errors import CrowdtallyError, InputError
 from orchestrator.files.append import write_longer
 from orchestrator.files.write import drafting
 from orchestrator.money import parse_cents
+from orchestrator.offline.ranking import Ranking
 from orchestrator.settings_edit import edit_settings
 
 _WAIT_SECONDS = 0.1
@@ -78,6 +80,8 @@ class Campaign(OwnerActions):
         kind: str = "choice",
         labels: Sequence[Any] = (),
         range: tuple[float, float] | None = None,
+        reason: str | None = None,
+        format: str | None = None,
         endpoint: str = "http://127.0.0.1:8600",
         reward: str | float | None = None,
         hourly: str | float = "12.00",
@@ -111,6 +115,8 @@ class Campaign(OwnerActions):
             "no_fees": no_fees,
             "kind": kind,
             "range": range,
+            "reason": reason,
+            "format": format,
         }
         with ExitStack() as files:
             frames.write_files(
@@ -138,6 +144,20 @@ class Campaign(OwnerActions):
         """A pandas DataFrame with the columns of labels.csv, and the types that the items came with."""
         with open_records(self.settings) as records:
             return frames.labels_frame(records.read())
+
+    def ranking(self, question: str | None = None) -> Ranking:
+        """Of the systems in a campaign of pairs. With several such questions, name one."""
+        with open_records(self.settings) as records:
+            found = rankings(records.read())
+        if not found:
+            raise InputError(
+                f'{self.path}: a ranking needs kind = "pair", and items with system_a and system_b'
+            )
+        if (name := question or ", ".join(found)) not in found:
+            raise InputError(f"question: give one of {', '.join(found)}")
+        if isinstance(ranking := found[name], str):
+            raise InputError(ranking)
+        return ranking
 
     def export(self, out: str | Path, file_format: str = "csv", own_labels: Path | None = None) -> list[Path]:
         with open_records(self.settings, own_labels) as records:

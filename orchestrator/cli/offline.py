@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,9 +11,12 @@ from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.reading import Reading, encoding_option, with_reading
 
 if TYPE_CHECKING:
+    from orchestrator.offline.ranking import Ranking
     from orchestrator.offline.runs import Result
 
 commands = typer.Typer()
+
+_SYSTEMS_LISTED = 20
 
 
 class Method(StrEnum):
@@ -138,6 +141,74 @@ def replay(
     _report(result, str(policy), out, as_json=as_json)
 
 
+def _column(of: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"The column of {of}.")
+
+
+@commands.command(epilog="Example: crowdtally rank answers.csv --out ranked")
+def rank(
+    answers: Annotated[
+        Path,
+        typer.Argument(
+            metavar="ANSWERS",
+            help="The columns worker, left, right and label, and item if pairs have ids."
+            " A label is the winner's name, or left, right or tie.",
+        ),
+    ],
+    out: Out,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Count every answer the same, and ignore sides.")
+    ] = False,
+    left_column: Annotated[str | None, _column("the system on the left")] = None,
+    right_column: Annotated[str | None, _column("the system on the right")] = None,
+    label_column: Annotated[str | None, _column("labels")] = None,
+    worker_column: Annotated[str | None, _column("worker ids")] = None,
+    item_column: Annotated[str | None, _column("pairs' ids")] = None,
+    no_header: Annotated[
+        bool, typer.Option("--no-header", help="The answers have no header; their columns are 1, 2, 3...")
+    ] = False,
+    encoding: Annotated[str | None, encoding_option("the answers")] = None,
+    file_format: FormatOption = Format.csv,
+    as_json: JsonFlag = False,
+) -> None:
+    """Rank systems from answers that compare them in pairs, with intervals."""
+    from orchestrator.files.base.advice import as_options
+    from orchestrator.files.comparisons import read_comparisons
+    from orchestrator.files.write import write_table
+    from orchestrator.offline import files, ranking
+
+    roles = ("left", "right", "label", "worker", "item")
+    given = zip(roles, (left_column, right_column, label_column, worker_column, item_column), strict=True)
+    with as_options(
+        **{role: f"--{role}-column" for role in roles}, encoding="--encoding", no_header="--no-header"
+    ):
+        table = read_comparisons(answers, {role: name for role, name in given if name}, encoding, no_header)
+    found = ranking.rank(table, answers, plain=plain)
+    files.prepare_folder(out, [f"{name}.{file_format}" for name in ranking.FILES], [answers])
+    for name, columns in found.tables().items():
+        write_table(out / f"{name}.{file_format}", columns)
+    if as_json:
+        print_json(found.summary())
+    else:
+        console().print("\n".join([*_ranking_lines(found), f"Written to {out}"]))
+
+
+def _ranking_lines(found: "Ranking") -> list[str]:
+    from orchestrator.files.base.header import listed
+
+    lines = [f"{len(found.rows):,} systems, from {found.answers:,} answers on {found.pairs:,} pairs"]
+    lines.append("Rank  Score  95% interval    Win rate  System")
+    for row in (row for row in found.rows[:_SYSTEMS_LISTED] if row["rank"]):
+        figures = "{rank:>4} {score:>6.2f}  {low:>5.2f} to {high:>5.2f}  {win_rate:>8.0%}".format_map(row)
+        group = f" (group {row['group']})" if found.rows[-1]["group"] > 1 else ""
+        lines.append(f"{figures}  {listed([row['item']])}{group}")
+    if len(found.rows) > _SYSTEMS_LISTED:
+        lines.append(f"and {len(found.rows) - _SYSTEMS_LISTED:,} more")
+    if found.side_bias:
+        lines.append(f"Side bias: {found.side_bias}.")
+    return lines + [f"Warning: {warning}" for warning in found.warnings]
+
+
 def _report(result: "Result", title: str, out: Path, *, as_json: bool) -> None:
     found = result.summary()
     if as_json:
@@ -152,7 +223,7 @@ def _report(result: "Result", title: str, out: Path, *, as_json: bool) -> None:
         "Ran out": found["ran_out"] and f"{found['ran_out']:,} in doubt had no recorded answer left",
         "Workers": f"{found['workers']:,}, {found['excluded_workers']:,} of them excluded",
         "Audit": result.audit,
-        "Accuracy" if found["kind"] == "choice" else "Truth": result.score,
+        "Accuracy" if found["accuracy"] is not None else "Truth": result.score,
         "Warning": " ".join(found["warnings"]),
         "Written": out,
     }

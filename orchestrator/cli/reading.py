@@ -24,7 +24,7 @@ KindOption = Annotated[
         "--kind",
         metavar="KIND",
         parser=str.lower,
-        help="What an answer is: choice, rating, or ticks for all that apply.",
+        help="What an answer is: choice, pair, rating, or ticks for all that apply.",
     ),
 ]
 RangeOption = Annotated[

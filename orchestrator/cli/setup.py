@@ -16,7 +16,7 @@ import typer
 from orchestrator.cli.campaign import CampaignFile, log_to_stderr
 from orchestrator.cli.market import LOCAL_MARKET, cents_option
 from orchestrator.cli.output import JsonFlag, console, print_json
-from orchestrator.cli.reading import KindOption, RangeOption, encoding_option, split_labels, split_range
+from orchestrator.cli.reading import RangeOption, encoding_option, split_labels, split_range
 from orchestrator.errors import InputError
 
 if TYPE_CHECKING:
@@ -55,8 +55,22 @@ def init(
     labels: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="The choices; or give this once for each.")
     ] = None,
-    kind: KindOption = "choice",
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            parser=str.lower,
+            help="choice, pair, rating or ticks. [default: choice, or pair for two systems' replies]",
+        ),
+    ] = None,
     limits: RangeOption = None,
+    reason: Annotated[
+        str | None, typer.Option(metavar="optional|required", help="Ask workers to write why.")
+    ] = None,
+    text_format: Annotated[
+        str | None, typer.Option("--format", metavar="FORMAT", help="text, markdown, code or conversation.")
+    ] = None,
     budget: Annotated[
         str | None, typer.Option(metavar="AMOUNT", help="The most to spend. [default: six answers an item]")
     ] = None,
@@ -102,6 +116,7 @@ def init(
     reward_cents = None if reward is None else cents_option("--reward", reward)
     with table_options(column, show, encoding, no_header) as options:
         items = read_source(source, out, options)
+    kind = kind or _likely_kind(items, question, labels)
     wishes = Wishes(
         *(
             _question_and_labels(items, question, labels)
@@ -110,6 +125,8 @@ def init(
         ),
         kind=kind,
         range=split_range(limits),
+        reason=reason,
+        format=text_format,
         endpoint=endpoint,
         hourly_cents=hourly_cents,
         budget_cents=budget_cents,
@@ -130,6 +147,7 @@ def init(
         f"Wrote {out}{f' and {items.file}' if items.to_write else ''}.",
         f"  {wishes.question} ({wishes.answer_kind})",
         *_describe_columns(items, catalog),
+        *_describe_page(items, wishes.kind, catalog),
         *_describe_terms(items, terms),
         *_next_steps(out, terms, own_market=endpoint == LOCAL_MARKET, seconds=seconds_per_item),
     ]
@@ -155,11 +173,24 @@ def table_options(
 
 def _role_and_header(given: str) -> tuple[str, str]:
     role, _, header = given.partition("=")
-    if not (header and re.fullmatch("item|(text|image|audio)(_[ab])?", role)):
+    if not (header and re.fullmatch("item|system_[ab]|(text|image|audio)(_[ab])?", role)):
         raise InputError(
             f"--column: expected item, text, image, audio or a side such as text_a, then =NAME, not {given!r}"
         )
     return role, header
+
+
+def _likely_kind(items: "Source", question: str | None, labels: list[str] | None) -> str:
+    """Two texts may also be asked about in their order, as in "Does the first imply the second?"."""
+    from hit_templates.layout import KINDS
+    from hit_templates.sides import twins
+    from orchestrator.task.kinds.pair import system_columns
+
+    if labels:
+        compares = split_labels(labels) in (["A", "B"], ["A", "B", "tie"])
+    else:
+        compares = bool(system_columns(items.columns) or re.search(r"(?i)\bwhich\b", question or ""))
+    return "pair" if compares and twins(items.columns).keys() & set(KINDS) else "choice"
 
 
 def _question_and_labels(
@@ -186,6 +217,8 @@ def _question_for_kind(
     """A rating is from 1 to 5 unless the user says otherwise."""
     from orchestrator.task.kinds import settle_kind
 
+    if kind == "pair":
+        return question or "Which is better?", split_labels(labels)
     if settle_kind(kind).ordered and not (labels or limits):
         labels = ["1,2,3,4,5"]
     if sys.stdin.isatty():
@@ -228,6 +261,20 @@ def _item_cents(reward_per_item: str | None, reward: str | None) -> Decimal | No
         return parse_rate(reward_per_item)
     except ValueError as error:
         raise InputError(f"--reward-per-item: {error}") from error
+
+
+def _describe_page(items: "Source", kind: str, catalog: "Catalog") -> list[str]:
+    from orchestrator.task.kinds.pair import system_columns
+
+    formats = set(catalog.page.formats.values()) - {"text"}
+    lines = [f"  Text is shown as {form}; --format text shows it as it is written." for form in formats]
+    if kind == "pair":
+        systems = system_columns(items.columns)
+        ranked = (
+            "The export will rank the systems." if systems else "To rank systems, add system_a and system_b."
+        )
+        lines.append(f"  Each pair's sides are drawn at random. {ranked}")
+    return lines
 
 
 def _describe_terms(items: "Source", terms: "Terms") -> list[str]:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 from orchestrator.console.site import Fields, Link, Site, number
 from orchestrator.errors import InputError
-from orchestrator.reports.campaign import Shown
+from orchestrator.reports.campaign import Shown, Written
 from orchestrator.task.task import Question
 
 
@@ -29,6 +29,8 @@ class Card:
     """Sent back with the answer, so that the queue can tell one from an outdated page."""
     results: Mapping[str, str] = field(default_factory=dict)
     """By question, the estimate of a rating or of ticks. Empty for blind labelling."""
+    written: Sequence[Written] = ()
+    """The workers' reasons. Empty for blind labelling."""
 
 
 class Queue(ABC):

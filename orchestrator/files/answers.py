@@ -22,6 +22,7 @@ from orchestrator.files.layouts.wide import read_wide
 from orchestrator.files.reading.table import NoHeaderError, Table, read_sheet
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.task.kinds import Choice, Kind, Pair
+from orchestrator.task.kinds.pair import system_columns
 
 _ROWS_EXPLAINED = 50_000
 
@@ -84,7 +85,9 @@ def read_answers(
         labels, label = code_labels(sheet, given, labels, missing=missing, literal=literal_labels)
     elif kind.name == Pair.name:
         coded_as = kind if isinstance(kind, Pair) else Pair()
-        label, systems = code_pairs(Columns.of(sheet), given, item.codes, coded_as, missing)
+        label, systems = code_pairs(
+            Columns.of(sheet), given, item.codes, coded_as, missing, _system_a(items, item.values)
+        )
         labels = list(coded_as.labels)
     else:
         coded_as, label = code_cells(sheet, given, kind, missing=missing)
@@ -109,6 +112,14 @@ def read_answers(
         used=found.used(),
         coded_as=coded_as,
     )
+
+
+def _system_a(items: Table | None, names: Sequence[str]) -> list[str]:
+    """As a campaign's items have it, since the answers may list a pair's systems the other way round."""
+    if items is None or not (columns := system_columns(items.columns)):
+        return []
+    known = dict(zip(items.columns["item"], items.columns[columns[0]], strict=True))
+    return [known.get(name, "") for name in names]
 
 
 def _unfold(path: Path, roles: Roles, encoding: str | None, wide: bool, items: Table | None) -> Unfolded:

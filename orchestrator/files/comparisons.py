@@ -71,7 +71,9 @@ def comparisons_in(table: Columns, chosen: Mapping[str, str]) -> Compared:
     sides = table.sides(chosen)
     label = table.find("label", chosen.get("label")) or table.find("winner")
     if not (sides and label):
-        wanted = "a column label, or winner" if sides else "the columns left and right, or system_a and system_b"
+        wanted = (
+            "a column label, or winner" if sides else "the columns left and right, or system_a and system_b"
+        )
         raise InputError(f"{table.source}: a ranking needs {wanted}; it has {listed(table.names)}")
     systems, a, b = number_systems(*map(table.ids, sides))
     code = with_side(_places(table, table.words(label), systems, a, b), _left(table, otherwise=A))
@@ -86,23 +88,36 @@ def comparisons_in(table: Columns, chosen: Mapping[str, str]) -> Compared:
 
 
 def code_pairs(
-    table: Columns, given: Coded, item: Ints, kind: Pair, missing: Collection[str] = ()
+    table: Columns,
+    given: Coded,
+    item: Ints,
+    kind: Pair,
+    missing: Collection[str] = (),
+    named_a: Sequence[str] = (),
 ) -> tuple[Ints, dict[str, list[str]]]:
-    """Each row's code and, if the systems are named, each item's. Its A is the first system of its first row."""
+    """Each row's code and, if the systems are named, each item's.
+
+    An item's A is its system in `named_a`, or else the first system of its first row.
+    """
     given = Coded(["" if text in missing else text for text in given.values], given.codes)
     if not (sides := table.sides({})):
         return with_side(code_texts(given, kind, table.where)[1], _left(table, otherwise=-1)), {}
     systems, a, b = number_systems(*map(table.words, sides))
     first = np.unique(item, return_index=True)[1]
-    own_a, own_b = a[first][item], b[first][item]
+    item_a, item_b = a[first], b[first]
+    if named_a:
+        known = match_labels(named_a, systems)
+        is_second = np.array([known.get(name, -2) for name in named_a]) == item_b
+        item_a, item_b = np.where(is_second, item_b, item_a), np.where(is_second, item_a, item_b)
+    own_a, own_b = item_a[item], item_b[item]
     is_turned = a != own_a
     if len(odd := np.flatnonzero(np.where(is_turned, (a != own_b) | (b != own_a), b != own_b))):
         raise InputError(f"{table.where(odd[0])}: this item compares two other systems in an earlier row")
     place = turned(_places(table, given, systems, a, b, kind), is_turned)
     # Unless the sides were varied, keeping to one of them may be no fault of a worker's.
-    left = turned(_left(table, otherwise=A if is_turned.mean() > 0.25 else -1), is_turned)
+    left = turned(_left(table, otherwise=A if 0.25 < is_turned.mean() < 0.75 else -1), is_turned)
     names = np.array([*systems, ""], dtype=object)
-    return with_side(place, left), {"system_a": list(names[a[first]]), "system_b": list(names[b[first]])}
+    return with_side(place, left), {"system_a": list(names[item_a]), "system_b": list(names[item_b])}
 
 
 def number_systems(one: Coded, other: Coded) -> tuple[list[str], Ints, Ints]:
@@ -112,7 +127,9 @@ def number_systems(one: Coded, other: Coded) -> tuple[list[str], Ints, Ints]:
         uses.update(dict(zip(side.values, np.bincount(side.codes).tolist(), strict=False)))
     systems = usual_labels(uses)
     place = match_labels(uses, systems)
-    a, b = (np.array([place.get(name, -1) for name in side.values], np.int64)[side.codes] for side in (one, other))
+    a, b = (
+        np.array([place.get(name, -1) for name in side.values], np.int64)[side.codes] for side in (one, other)
+    )
     return systems, a, b
 
 
@@ -122,7 +139,9 @@ def coded(texts: Sequence[str]) -> Coded:
     return Coded(list(seen), codes)
 
 
-def _places(table: Columns, given: Coded, systems: Sequence[str], a: Ints, b: Ints, kind: Pair | None = None) -> Ints:
+def _places(
+    table: Columns, given: Coded, systems: Sequence[str], a: Ints, b: Ints, kind: Pair | None = None
+) -> Ints:
     """A label is the winner's name if any system has that name, and otherwise a word for a side or a tie."""
     kind, known = kind or Pair(), {label_key(name): place for place, name in enumerate(systems)}
     named = np.array([known.get(label_key(text), -1) for text in given.values], np.int64)[given.codes]

@@ -105,7 +105,11 @@ def _as_shown(table: Compared) -> Comparisons:
     place, is_turned = turned(table.code % 3, left == B), left == B
     match = np.minimum(table.a, table.b) * MOST_SYSTEMS + np.maximum(table.a, table.b)
     # Nobody answers a pair twice, so a worker who meets two systems again has another pair before them.
-    item = _repeats(table.worker.astype(np.int64) * MOST_SYSTEMS**2 + match) if table.item is None else table.item
+    item = (
+        _repeats(table.worker.astype(np.int64) * MOST_SYSTEMS**2 + match)
+        if table.item is None
+        else table.item
+    )
     return Comparisons(
         left=np.where(is_turned, table.b, table.a),
         right=np.where(is_turned, table.a, table.b),
@@ -156,7 +160,9 @@ def _rows(table: Compared, found: Scores) -> list[dict[str, Any]]:
     } | _record(system, len(score), won, part)
     order = np.lexsort((-columns["score"], group))
     cells = zip(*(values[order].tolist() for values in columns.values()), strict=True)
-    rows = [{key: None if cell != cell else cell for key, cell in zip(columns, row, strict=True)} for row in cells]
+    rows = [
+        {key: None if cell != cell else cell for key, cell in zip(columns, row, strict=True)} for row in cells
+    ]
     starts: dict[int, int] = {}
     ranks: dict[tuple[int, float], int] = {}
     for place, row in enumerate(rows):
@@ -169,14 +175,20 @@ def _win_rates(table: Compared, used: Comparisons) -> Columns:
     system, opponent, won, part = _both_ways(used)
     matches, match = np.unique(system * MOST_SYSTEMS + opponent, return_inverse=True)
     names = np.array(table.systems, dtype=object)
-    who = {"item": names[matches // MOST_SYSTEMS].tolist(), "opponent": names[matches % MOST_SYSTEMS].tolist()}
+    who = {
+        "item": names[matches // MOST_SYSTEMS].tolist(),
+        "opponent": names[matches % MOST_SYSTEMS].tolist(),
+    }
     return who | _record(match, len(matches), won, part)
 
 
 def _unconnected(rows: list[dict[str, Any]]) -> list[str]:
     if (groups := rows[-1]["group"]) == 1:
         return []
-    members = (listed((str(row["item"]) for row in rows if row["group"] == n), 4) for n in range(1, min(groups, 5) + 1))
+    members = (
+        listed((str(row["item"]) for row in rows if row["group"] == n), 4)
+        for n in range(1, min(groups, 5) + 1)
+    )
     return [
         f"The systems fall into {groups:,} groups that were never connected by a comparison"
         f" ({'; '.join(members)}). Scores and ranks hold only within a group."

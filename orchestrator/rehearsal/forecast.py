@@ -85,9 +85,7 @@ def _guess_seconds(settings: Settings) -> float:
     with settings.items.advice():
         table = read_items(settings.items.file, **settings.items.options)
     page = Page(settings.task, table.columns, settings.path.parent)
-    return guess_seconds(
-        page, table.columns, table.path.parent, sum(q.kind.effort for q in settings.task.asked)
-    )
+    return guess_seconds(page, table.columns, table.path.parent, settings.task.effort)
 
 
 def _truth(original: Situation, items: Ints, stage: Stage, random: np.random.Generator) -> dict[str, str]:

@@ -15,6 +15,8 @@ from orchestrator.campaign.setup.settings import Settings
 from orchestrator.files.results import Columns, named
 from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Ints
+from orchestrator.task.kinds import Pair
+from orchestrator.task.task import Question
 
 _FIRST_ASSIGNMENTS = 150
 _BUNDLE_ITEMS = 20
@@ -51,7 +53,7 @@ def shrink(original: Situation, folder: Path, workers: int, random: np.random.Ge
         "name": settings.name,
         "items": "items.jsonl",
         "budget": _NO_LIMIT,
-        "task": {**task, "questions": settings.task.asked, "minutes_allowed": 1440},
+        "task": {**task, "questions": list(map(_bare, settings.task.asked)), "minutes_allowed": 1440},
         "policy": settings.policy,
         "marketplace": {"endpoint": "http://127.0.0.1:8600", "lifetime_hours": 8760, "renewals": 0},
         "workers": {"crowd_size": workers},
@@ -59,6 +61,13 @@ def shrink(original: Situation, folder: Path, workers: int, random: np.random.Ge
     }
     document["task"]["fill_spare_slots"] = settings.fills_spare_slots
     return Miniature(Settings.model_validate(document, context=folder), items, is_whole)
+
+
+def _bare(question: Question) -> Question:
+    """A simulated worker writes no reason, and has no favourite side, so a pair is a choice like any other."""
+    if isinstance(question.kind, Pair):
+        return Question(name=question.name, text=question.text, labels=tuple(question.kind.labels))
+    return question.model_copy(update={"reason": None})
 
 
 def _sample(original: Situation, size: int, random: np.random.Generator) -> Ints:

@@ -1,8 +1,8 @@
 """A campaign at one moment, as the page that is both its report and its dashboard."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
+from dataclasses import dataclass, field
 
 from orchestrator.money import in_currency
 from orchestrator.reports import campaign_charts
@@ -23,6 +23,18 @@ class Shown:
 
     kind: str
     value: str
+    side: str = ""
+    """A or B, for one half of a pair."""
+    format: str = "text"
+
+
+@dataclass(frozen=True)
+class Written:
+    """A worker's reason for an answer."""
+
+    worker: str
+    answer: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -36,6 +48,7 @@ class DoubtfulItem:
     """By question, what the model makes of them, where the votes do not show it."""
     answers: int
     reasons: Sequence[str]
+    written: Sequence[Written] = ()
 
 
 @dataclass(frozen=True)
@@ -85,6 +98,8 @@ class CampaignView:
     doubtful: Sequence[DoubtfulItem]
     workers: Sequence[WorkerRow]
     extras: Extras
+    rankings: Mapping[str, object] = field(default_factory=dict)
+    """By question: a ranking of systems, or in words why there is none."""
 
 
 def campaign_page(view: CampaignView, *, live: bool, menu: Mapping[str, str] | None = None) -> str:

@@ -1,22 +1,29 @@
 """What workers are asked: the part of a campaign's `[task]` table that shapes the page."""
 
 from functools import cached_property, lru_cache
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-from orchestrator.task.kinds import Choice, Kind, kind_named
+from orchestrator.task.kinds import Choice, Kind, Pair, kind_named
+from orchestrator.task.kinds.pair import A, B
 from orchestrator.task.labels import label_key, refuse_twins
 
 CANT_TELL = "(can't tell)"
 """The value of the optional last choice. It counts for no label."""
 
+_WRITING: dict[str | None, float] = {"optional": 2, "required": 7}
 _EXPORTED = ("item", "worker", "answers", "state")
 
 
 def field_name(key: str, question: str) -> str:
     """The name of one item's radio group for one question."""
     return f"{key}.{question}"
+
+
+def reason_field(key: str, question: str) -> str:
+    """The name of the box in which a worker says why."""
+    return f"why-{field_name(key, question)}"
 
 
 def _one_line(text: str) -> str:
@@ -48,6 +55,24 @@ Limits = Annotated[tuple[FiniteFloat, FiniteFloat] | None, Field(exclude_if=lamb
 Ends = Annotated[tuple[Line, Line] | None, Field(exclude_if=lambda ends: ends is None)]
 """What a rating's first and last points mean."""
 
+Reason = Annotated[Literal["optional", "required"] | None, Field(exclude_if=lambda reason: reason is None)]
+"""Whether workers are asked to write why."""
+
+FORMATS = ("text", "markdown", "code", "conversation")
+
+
+def _known_formats(given: str | dict[str, str]) -> str | dict[str, str]:
+    for form in [given] if isinstance(given, str) else given.values():
+        if form not in FORMATS:
+            raise ValueError(f"expected one of {', '.join(FORMATS)}, not {form!r}")
+    return given
+
+
+Formats = Annotated[
+    str | dict[str, str], AfterValidator(_known_formats), Field(exclude_if=lambda form: form == "text")
+]
+"""How the items' text is written: one format for all of it, or one for each column."""
+
 AnswerField = Annotated[Line | tuple[Line, ...] | None, Field(exclude=True)]
 """The field of an MTurk template that answers: its name, with `{n}` for an item's number, or one for each.
 
@@ -68,6 +93,7 @@ class Question(_Settings):
     labels: Labels = ()
     range: Limits = None
     ends: Ends = None
+    reason: Reason = None
     field: AnswerField = None
 
     @cached_property
@@ -89,11 +115,26 @@ def _kind(name: str, labels: tuple[str, ...], limits: Limits, ends: Ends) -> Kin
 
 @lru_cache
 def _alone(
-    text: str, kind: str, labels: tuple[str, ...], limits: Limits, ends: Ends, field: AnswerField
+    text: str,
+    kind: str,
+    labels: tuple[str, ...],
+    limits: Limits,
+    ends: Ends,
+    reason: Reason,
+    field: AnswerField,
 ) -> tuple[Question]:
     """The one question of a task, which is asked for too often to be checked each time."""
     return (
-        Question(name="label", text=text, kind=kind, labels=labels, range=limits, ends=ends, field=field),
+        Question(
+            name="label",
+            text=text,
+            kind=kind,
+            labels=labels,
+            range=limits,
+            ends=ends,
+            reason=reason,
+            field=field,
+        ),
     )
 
 
@@ -125,7 +166,9 @@ class Task(_Settings):
     labels: Labels = ()
     range: Limits = None
     ends: Ends = None
+    reason: Reason = None
     questions: tuple[Question, ...] = ()
+    format: Formats = "text"
     show: tuple[Text, ...] = ()
     template: Text | None = None
     field: AnswerField = None
@@ -134,22 +177,44 @@ class Task(_Settings):
     def asked(self) -> tuple[Question, ...]:
         if self.questions:
             return self.questions
-        return _alone(self.question or self.title, self.kind, self.labels, self.range, self.ends, self.field)
+        return _alone(
+            self.question or self.title,
+            self.kind,
+            self.labels,
+            self.range,
+            self.ends,
+            self.reason,
+            self.field,
+        )
+
+    @property
+    def effort(self) -> float:
+        """The time that an item's questions take, where picking one label takes 1."""
+        return sum(each.kind.effort + _WRITING.get(each.reason, 0) for each in self.asked)
+
+    @property
+    def compares(self) -> bool:
+        """A question asks which of a pair is better, so the pair's sides are drawn at random."""
+        return any(isinstance(question.kind, Pair) for question in self.asked)
 
     @model_validator(mode="after")
     def _asks_clearly(self) -> Self:
         if self.questions and (self.question or self.labels):
             raise ValueError("give either question and labels, or questions, not both")
-        for key in ("field", "kind", "range", "ends") if self.questions else ():
+        for key in ("field", "kind", "range", "ends", "reason") if self.questions else ():
             if getattr(self, key) != Task.model_fields[key].default:
                 raise ValueError(f"with several questions, give each of them its own {key}")
-        if not (self.questions or self.labels or self.range or kind_named(self.kind).ordered):
+        needs_labels = self.kind != Pair.name and not kind_named(self.kind).ordered
+        if needs_labels and not (self.questions or self.labels or self.range):
             raise ValueError('labels are required, such as labels = ["yes", "no"]')
         if not self.questions:
             _kind(self.kind, self.labels, self.range, self.ends)
         refuse_twins(question.name for question in self.questions)
         if taken := [each.name for each in self.questions if label_key(each.name) in _EXPORTED]:
             raise ValueError(f"a question cannot be named {taken[0]!r}: the export has a column of that name")
+        for each in self.questions if self.compares else ():
+            if not isinstance(each.kind, Pair) and {A, B} <= set(map(Pair().submitted, each.labels)):
+                raise ValueError(f'the sides are drawn at random, so give {each.name!r} the kind "pair" too')
         for number, example in enumerate(self.examples, 1):
             is_unsure = self.cant_tell and label_key(example.label) == "can't tell"
             if not is_unsure and all(each.kind.submitted(example.label) < 0 for each in self.asked):

@@ -9,6 +9,7 @@ import numpy as np
 
 from orchestrator.campaign.review.owner import Owner
 from orchestrator.campaign.views.cards import doubtful_items, results_of, shown_item, votes_on
+from orchestrator.campaign.views.written import written_on
 from orchestrator.console.labelling import Card, Queue
 from orchestrator.console.site import Link
 from orchestrator.inference.answers import Flags, Ints
@@ -50,6 +51,7 @@ class Doubts(_CampaignQueue):
             progress=f"{len(items):,} in doubt. This one is {records.names[item]} ({state}).",
             votes=votes_on(records, item),
             results=results_of(records, item),
+            written=written_on(records, item),
             version=records.rulings.version,
         )
 

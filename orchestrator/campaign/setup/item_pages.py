@@ -122,6 +122,10 @@ class Catalog:
             more = f" (and {len(faults) - 1:,} more items have such a file)" if len(faults) > 1 else ""
             raise InputError(faults[0] + more)
 
+    def refuse_overlooked(self) -> None:
+        if self.page.overlooked:
+            raise InputError(f"{self.table.path}: {self.page.overlooked}")
+
     def columns(self, name: str) -> dict[str, str]:
         """The user's own columns."""
         return {key: values[self.rows[name]] for key, values in self.table.columns.items() if key != "item"}

@@ -25,6 +25,7 @@ def preview_page(settings: Settings, chosen: Sequence[str] = ()) -> str:
     """One HIT, of the chosen items or of random ones, with local media inside it."""
     catalog = Catalog(settings)
     catalog.refuse_faults()
+    catalog.refuse_overlooked()
     if unknown := [name for name in chosen if name not in catalog.rows]:
         raise InputError(f"--item: {catalog.table.path} has no item {unknown[0]!r}")
     if len(chosen := list(dict.fromkeys(chosen))) > settings.task.items_per_hit:

@@ -11,6 +11,7 @@ import tomli_w
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import ValidationError
 
+from hit_templates.layout import kind_and_side
 from hit_templates.page import Page, Slot
 from orchestrator.campaign.setup.given_labels import load_known
 from orchestrator.campaign.setup.item_content import guess_seconds
@@ -24,11 +25,14 @@ from orchestrator.money import NO_FEES, FeeSchedule, dollars, format_cents
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
 from orchestrator.policy.settings import Policy
 from orchestrator.price import Price, format_rate
+from orchestrator.rich_text import likely_format
 from orchestrator.task.kinds import Kind, checked_policy, kind_named
+from orchestrator.task.kinds.pair import Pair, system_columns
 from orchestrator.task.task import Task
 
 _HIT_SECONDS = 120
 _MOST_ITEMS_PER_HIT = 20
+_CELLS_SAMPLED = 500
 _ITEMS_FOR_A_RIDER = 10
 _FIRST_ROUND_SHARE = 0.85
 """If three answers each would take more of the budget, two each leave something for the items in doubt."""
@@ -65,6 +69,8 @@ class Wishes:
     no_fees: bool = False
     kind: str = "choice"
     range: tuple[float, float] | None = None
+    reason: str | None = None
+    format: str | None = None
 
     @property
     def answer_kind(self) -> Kind:
@@ -97,7 +103,7 @@ def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, C
         if taken.exists():
             raise InputError(f"{taken} already exists. Move it away, or choose another name with --out")
     task = _task(wishes, source)
-    terms = _work_out(source, wishes, Page(task, source.columns, path.parent))
+    terms = _work_out(source, wishes, task, Page(task, source.columns, path.parent))
     text = _TEMPLATES.get_template("campaign.toml.jinja").render(
         name=path.stem,
         items=relative(source.file, path.parent),
@@ -122,6 +128,7 @@ def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, C
         except InputError as error:  # the campaign file is about to go, so it is not worth naming
             raise InputError(str(error).removeprefix(f"{path}: ")) from error
         catalog.refuse_faults()
+        catalog.refuse_overlooked()
         with as_options(encoding="--gold-encoding"):
             load_known(settings, list(catalog.rows))
     return terms, catalog
@@ -148,14 +155,24 @@ def _task(wishes: Wishes, source: Source) -> Task:
             range=wishes.range,
             title=wishes.question[:128],
             show=show,
+            reason=wishes.reason,
+            format=wishes.format or _format(wishes, source),
         )
     except ValidationError as error:
         raise InputError(describe_invalid(error.errors()[0])) from error
 
 
-def _work_out(source: Source, wishes: Wishes, page: Page) -> Terms:
+def _format(wishes: Wishes, source: Source) -> str:
+    """Models' replies, shown raw, would be judged by their asterisks."""
+    if wishes.kind != Pair.name or not system_columns(source.columns):
+        return "text"
+    shown = [name for name in source.columns if kind_and_side(name) or name in source.options.show]
+    return likely_format([cell for name in shown for cell in source.columns[name][:_CELLS_SAMPLED]])
+
+
+def _work_out(source: Source, wishes: Wishes, task: Task, page: Page) -> Terms:
     seconds = wishes.seconds_per_item or guess_seconds(
-        page, source.columns, source.file.parent, questions=wishes.answer_kind.effort
+        page, source.columns, source.file.parent, questions=task.effort
     )
     fair_item_cents = seconds * wishes.hourly_cents / 3600
     affordable = (

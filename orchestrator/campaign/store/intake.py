@@ -44,7 +44,10 @@ def take_in(
     if campaign is not None:
         Ledger(session, campaign, now).call_off()  # they were planned under the earlier settings
     if campaign is None or not has_posted(session):
+        catalog.refuse_overlooked()
         campaign = _start_afresh(session, settings, catalog.page, campaign, uid)
+    elif catalog.page.overlooked:  # its items cannot change now, so it goes on as it began
+        log.warn("columns_not_shown", error=catalog.page.overlooked)
     check_unchanged(settings, catalog.page, campaign)
     if settings.budget < (committed := campaign.spent_cents + campaign.held_cents):
         raise InputError(f"{settings.path}: budget: {settings.money(committed)} is already spent or held")

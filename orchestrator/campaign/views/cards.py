@@ -1,8 +1,11 @@
 """Items as the owner sees them: which are in doubt, what each shows, and how the crowd voted."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hit_templates.page import Page
+from hit_templates.sides import twins
 from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.item_content import Part, parts_of
@@ -37,7 +40,16 @@ def shown_item(records: Records, item: int, link: Link) -> list[Shown]:
         row = session.get_one(Item, item)
     columns = {"item": row.name} | row.columns
     page = Page(settings.task, columns, settings.path.parent)
-    return [shown_part(part, link) for part in parts_of(page, columns, settings.items.file.parent)]
+    sides = {
+        column: side
+        for pair in twins(page.shown_columns).values()
+        for column, side in zip(pair, "AB", strict=True)
+    }
+    return [
+        replace(shown_part(part, link), side=sides.get(column, ""), format=page.formats.get(column, "text"))
+        for column in sorted(columns, key=lambda column: sides.get(column, ""))
+        for part in parts_of(page, {column: columns[column]}, settings.items.file.parent)
+    ]
 
 
 def votes_on(records: Records, item: int) -> dict[str, dict[str, int]]:

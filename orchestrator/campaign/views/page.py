@@ -16,7 +16,9 @@ from orchestrator.campaign.views import wording as headlines
 from orchestrator.campaign.views.cards import doubtful_items, results_of, shown_item, votes_on
 from orchestrator.campaign.views.export import workers_table
 from orchestrator.campaign.views.projection import Outlook, outlook_of
+from orchestrator.campaign.views.rankings import rankings
 from orchestrator.campaign.views.status import Status, status_of
+from orchestrator.campaign.views.written import written_on
 from orchestrator.console.site import Link
 from orchestrator.money import Money
 from orchestrator.policy.states import SETTLED
@@ -58,6 +60,7 @@ def overview(situation: Situation, link: Link) -> CampaignView:
         doubtful=doubtful,
         workers=workers,
         extras=extras,
+        rankings=rankings(situation),
     )
 
 
@@ -152,6 +155,7 @@ def _doubtful(situation: Situation, extras: Extras, link: Link) -> Iterator[Doub
             results=results_of(records, item),
             answers=int(records.evidence.stored[item]),
             reasons=[extras.reasons[reason] for ordered, _, reason in extras.orders if ordered == name],
+            written=written_on(records, item),
         )
 
 

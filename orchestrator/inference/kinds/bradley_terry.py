@@ -21,7 +21,6 @@ from orchestrator.inference.kinds.sides import one_sided
 _SCORE_SPREAD = 2.5
 """The prior's standard deviation. It keeps the score of a system that never lost finite."""
 _PLAIN_SPREAD = 30.0
-_WORKER_SPREAD = 0.5
 _WEIGHINGS = 3
 _MOST_STEPS = 50
 _SIDES_MIXED = 0.1
@@ -76,6 +75,17 @@ def fit(given: Comparisons, n_systems: int, *, plain: bool = False) -> Scores:
     return Scores(model.values[:-1], error[:-1], model.group, bias, model.given, dropped)
 
 
+def _shrunk(pull: Floats, information: Floats) -> Floats:
+    """Each worker's slope, `pull / information`, drawn to 0 as far as luck can explain how they differ.
+
+    Their true variance is DerSimonian and Laird's estimate, less one standard error.
+    """
+    known = information > 1e-9
+    excess = (pull[known] ** 2 / information[known] - 1).sum() - np.sqrt(2 * known.sum())
+    variance = np.clip(excess / max(information.sum(), 1e-9), 0, 1)
+    return np.asarray(variance * pull / (variance * information + 1))
+
+
 class _Model:
     """A weighted logistic regression. `values` has a score for each system, and then the bias."""
 
@@ -105,7 +115,7 @@ class _Model:
     def weigh(self) -> None:
         """A worker counts by how closely their answers follow the scores, and a pair's answers overlap."""
         worker, lead, (miss, variance) = self.given.worker, self.lead, self._misses()
-        slope = np.bincount(worker, lead * miss) / (np.bincount(worker, lead**2 * variance) + _WORKER_SPREAD**-2)
+        slope = _shrunk(np.bincount(worker, lead * miss), np.bincount(worker, lead**2 * variance))
         trust = np.clip(1 + slope, 0.05, 2)[worker]
         self._trust = trust / trust.mean()
         self._weight = self._trust / (1 + self._others * self._spread_and_overlap()[1])
@@ -121,7 +131,9 @@ class _Model:
         spread, overlap = self._spread_and_overlap()
         inverse = np.linalg.inv(self._curvature(self._weight * variance).toarray())
         reach = inverse[given.left, given.left] + inverse[given.right, given.right]
-        leverage = np.bincount(self._pair, self._weight * variance * (reach - 2 * inverse[given.left, given.right]))
+        leverage = np.bincount(
+            self._pair, self._weight * variance * (reach - 2 * inverse[given.left, given.right])
+        )
         pull = self._weight * miss / np.sqrt(np.maximum(1 - leverage, 0.01))[self._pair]
         pulls = sparse.csr_matrix((pull, (self._pair, np.arange(len(pull))))) @ self._terms
         for group in np.unique(self.group):  # a score is relative to its group's mean

@@ -126,6 +126,10 @@ class Kind(ABC):
     def text(self, code: int) -> str:
         """What `read_known` reads as this code."""
 
+    def described(self, code: int) -> str:
+        """A worker's answer, as it is shown beside their written reason."""
+        return self.text(code)
+
     def texts(self, codes: Ints) -> list[Any]:
         """A column of answers, with None at -1."""
         distinct, which = np.unique(codes, return_inverse=True)

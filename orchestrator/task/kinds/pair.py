@@ -38,7 +38,9 @@ class Pair(Choice):
     @classmethod
     def of(cls, labels: Sequence[str], limits: Range | None) -> Self:
         if [label_key(label) for label in labels] not in ([], ["a", "b"], ["a", "b", "tie"]):
-            raise ValueError('the labels of a pair are A, B and tie. Leave them out, or give "A", "B" for no tie')
+            raise ValueError(
+                'the labels of a pair are A, B and tie. Leave them out, or give "A", "B" for no tie'
+            )
         return super().of(LABELS[: len(labels) or None], limits)
 
     @classmethod
@@ -52,6 +54,9 @@ class Pair(Choice):
 
     def text(self, code: int) -> str:
         return LABELS[code % 3]
+
+    def described(self, code: int) -> str:
+        return self.text(code) + (f" (saw {LABELS[code // 3 - 1]} as option 1)" if code >= 3 else "")
 
     def assess(
         self, policy: Policy, answers: Answers, gold: Ints | None = None, *, trusted: Sequence[int] = ()

@@ -1,0 +1,108 @@
+"""Users' markdown, code and conversations as HTML that runs nothing, loads nothing and links nowhere."""
+
+import ast
+import json
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from html import escape
+from typing import Any
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+STYLE = Markup(
+    ".rich{margin-bottom:.75rem;overflow-wrap:anywhere}"
+    ".rich :is(p,ul,ol,pre,table,blockquote){margin:0 0 .6em}"
+    ".rich :is(h1,h2,h3,h4,h5,h6){font-size:1.05em;color:inherit;margin:.6em 0 .3em}"
+    ".rich :is(ul,ol){padding-left:1.5em}"
+    ".rich code{font:.88em ui-monospace,monospace;background:#eef0f4;border-radius:4px}"
+    ".rich pre{background:#eef0f4;border-radius:6px;padding:.6em;overflow-x:auto;tab-size:4}"
+    ".rich table{display:block;overflow-x:auto;border-collapse:collapse;overflow-wrap:normal}"
+    ".rich :is(td,th){position:static;border:1px solid #dde1e7;padding:.2em .5em}"
+    ".rich blockquote{border-left:3px solid #dde1e7;padding-left:.75em}"
+    ".rich .turn{border:1px solid #dde1e7;border-radius:8px;padding:.4em .75em 0;margin-bottom:.5em}"
+    ".rich .user{background:#e7effd}"
+    ".turn>b{display:block;font-size:.8em;color:#566072;text-transform:capitalize}"
+)
+
+_TAGS = "p br hr h1 h2 h3 h4 h5 h6 ul ol li pre code blockquote em strong s u table thead tbody tr th td"
+_LONGEST_ADDRESS = 200
+_LONGEST_TURNS = 1_000_000
+_IS_MARKDOWN = re.compile(r"^(```|#{1,6} \S|\|? ?:?-{3,}:? ?\|)|\*\*\w[^*\n]{0,200}\*\*", re.MULTILINE)
+
+
+@lru_cache(maxsize=128)
+def rich_html(text: str, form: str) -> Markup:
+    """`form` is markdown, code or conversation. A conversation's cell that holds no turns is markdown."""
+    if form == "code":
+        inner = Markup('<pre dir="ltr"><code>%s</code></pre>') % text
+    elif form == "conversation" and (found := turns(text)):
+        turn = Markup('<div class="turn%s"><b>%s</b><div dir="auto">%s</div></div>')
+        inner = Markup().join(
+            turn % (" user" * (role.lower() in ("user", "human")), role, _markdown(said))
+            for role, said in found
+        )
+    else:
+        inner = _markdown(text)
+    return Markup('<div class="rich" dir="auto">%s</div>') % inner
+
+
+def likely_format(cells: Sequence[str]) -> str:
+    """What some models' replies seem to be written in."""
+    if any(map(turns, cells)):
+        return "conversation"
+    return "markdown" if any(map(_IS_MARKDOWN.search, cells)) else "text"
+
+
+def turns(text: str) -> list[tuple[str, str]]:
+    """Who speaks and what they say, from a list of messages as JSON or Python writes it. Else nothing."""
+    if not text.lstrip().startswith(("[", "{")) or len(text) > _LONGEST_TURNS:
+        return []
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            messages = parse(text.strip())
+            messages = messages["messages"] if isinstance(messages, dict) else messages
+            return [(str(each.get("role") or each["from"]), _said(each)) for each in messages]
+        except (ValueError, SyntaxError, TypeError, KeyError, AttributeError, RecursionError, MemoryError):
+            continue
+    return []
+
+
+def _said(message: dict[str, Any]) -> str:
+    """Other keys stay off the page, since one of them may name the model."""
+    content = message["content" if "content" in message else "value"] or ""
+    if isinstance(content, list):
+        parts = (
+            part if isinstance(part, str) else part.get("text", f"[{part.get('type')}]") for part in content
+        )
+        return "\n\n".join(parts)
+    return str(content)
+
+
+def _markdown(text: str) -> Markup:
+    """The parser already escapes HTML. The sanitiser is there in case it ever lets some through."""
+    parser, sanitiser = _tools()
+    return Markup(sanitiser.clean(parser.render(text)))
+
+
+@cache
+def _tools() -> tuple[MarkdownIt, nh3.Cleaner]:
+    parser = MarkdownIt("js-default", {"breaks": True})
+    parser.add_render_rule("image", _image)
+    parser.add_render_rule("link_open", lambda *_: "<u>")
+    parser.add_render_rule("link_close", _link_end)
+    return parser, nh3.Cleaner(tags=set(_TAGS.split()), attributes={"*": set(), "ol": {"start"}})
+
+
+def _image(_renderer: object, tokens: Sequence[Token], at: int, *_: object) -> str:
+    return f"[image: {escape(tokens[at].content)}]"
+
+
+def _link_end(_renderer: object, tokens: Sequence[Token], at: int, *_: object) -> str:
+    """A link's address is written out after it, where a worker can judge it."""
+    start = next(tokens[before] for before in range(at, -1, -1) if tokens[before].type == "link_open")
+    address = escape(str(start.attrs["href"])[:_LONGEST_ADDRESS])
+    return "</u>" if start.markup == "autolink" else f"</u> ({address})"
