@@ -110,8 +110,9 @@ def overlooked(task: Task, columns: Collection[str], shown: Collection[str]) -> 
         others = [c for c in columns if c not in shown and re.fullmatch(rf"{stem}\d+", identifier(c))]
         if others and kind_and_side(first):
             return (
-                f"workers would see {first} and its partner as a pair, and not {', '.join(others[:5])}. If each"
-                " column is an item, `crowdtally init` on this file writes a copy with a row for each. Otherwise"
-                ' list the others in task.show, or set task.template = "pair" to leave them out'
+                f"workers would see {first} and its partner as a pair, and not {', '.join(others[:5])}."
+                " If each column is an item, `crowdtally init` on this file writes a copy with a row for"
+                ' each. Otherwise list the others in task.show, or set task.template = "pair" to leave them'
+                " out"
             )
     return ""

@@ -40,8 +40,8 @@ class Sides:
         self._twins = list(twins(shown).values())
         if not self._twins:
             raise InputError(
-                "task.kind: a pair needs two columns to show, such as text_a and text_b (or image_ or audio_);"
-                f" found {', '.join(columns)}"
+                "task.kind: a pair needs two columns to show, such as text_a and text_b (or image_ or"
+                f" audio_); found {', '.join(columns)}"
             )
 
     def arranged(self, slot: Slot) -> Slot:

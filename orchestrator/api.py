@@ -4,9 +4,9 @@ A frame of answers is anything indexed by column name, such as a pandas DataFram
 crowd-kit's columns: `task` (or `item`), `worker` and `label`. `gold` and `truth` map tasks to labels,
 as a dict or a pandas Series does. Ids and labels come back as the objects that they were.
 
-`kind` is "choice", "pair", "rating" or "ticks". A rating takes `labels` in their order or a `range`, and ticks take
-`labels`; without them they are inferred from the answers. A rating comes back as a float, and ticks as text
-joined by "|". Ticks may be given in that form or as lists.
+`kind` is "choice", "pair", "rating" or "ticks". A rating takes `labels` in their order or a `range`, and
+ticks take `labels`; without them they are inferred from the answers. A rating comes back as a float, and
+ticks as text joined by "|". Ticks may be given in that form or as lists.
 
 `read_answers` and `read_gold` read files as the commands do, and give what `aggregate` and `replay` take.
 """
@@ -177,7 +177,8 @@ def _table(frame: Any, kind: Kind | type[Kind] | None) -> AnswerTable:
     (items, item), (workers, worker) = (
         _numbered(_column(frame, *names)) for names in (("task", "item"), ("worker",))
     )
-    coded_as, given = None, _column(frame, "label")
+    coded_as: Kind | None = None
+    given = _column(frame, "label")
     if kind is None or kind is Choice:
         labels, label = _numbered(given)
     elif kind.name == Pair.name:

@@ -24,7 +24,7 @@ def reading(folder: Path) -> None:
         scores = pd.Series(api.rank(frame, plain=plain).scores)
         ours, true = scores.to_numpy(), grades[scores.index].to_numpy()
         right = (ours[:, None] > ours)[true[:, None] > true].mean()
-        print(f"reading, {'plain' if plain else 'default'}: {right:.4f} of unequal pairs in the right order")
+        print(f"reading, {plain=}: {right:.4f} of unequal pairs in the right order")
 
 
 def llmfao(folder: Path) -> None:
@@ -39,9 +39,7 @@ def llmfao(folder: Path) -> None:
             time.process_time() - start,
             kendalltau(theirs, pd.Series(found.scores)[theirs.index])[0],
         )
-        print(
-            f"llmfao, {'plain' if plain else 'default'}: Kendall's tau with evalica {tau:.4f}, {seconds:.2f} CPU s"
-        )
+        print(f"llmfao, {plain=}: Kendall's tau with evalica {tau:.4f}, {seconds:.2f} CPU s")
     print(f"llmfao: {found.side_bias}")
     start = time.process_time()
     evalica.bootstrap(evalica.bradley_terry, *given, n_resamples=100, bootstrap_method="percentile")

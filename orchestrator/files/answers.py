@@ -77,7 +77,8 @@ def read_answers(
     item, given = sheet.ids(found.item), sheet.words(found.label)
     if rejected.any():
         given = Coded([*given.values, ""], np.where(rejected, np.int32(len(given.values)), given.codes))
-    missing, coded_as = [word.strip() for word in missing], None
+    missing = [word.strip() for word in missing]
+    coded_as: Kind | None = None
     label: Ints
     systems: dict[str, list[str]] = {}
     if kind.name == Choice.name:

@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from orchestrator.errors import InputError
 from orchestrator.files.base.header import listed
@@ -83,7 +82,7 @@ def rank(table: Compared, source: object, *, plain: bool = False) -> Ranking:
     found = fit(_as_shown(table).take(usable), len(table.systems), plain=plain)
     rows, bias = _rows(table, found), None
     if found.bias:
-        chances = expit(found.bias[0] + _Z * found.bias[1] * np.array([0, -1, 1]))
+        chances = 1 / (1 + np.exp(-found.bias[0] - _Z * found.bias[1] * np.array([0, -1, 1])))
         bias = SideBias(*rounded(chances).tolist())
     one_sided = [table.workers[worker] for worker in found.one_sided]
     warnings = _unconnected(rows)
@@ -160,7 +159,7 @@ def _rows(table: Compared, found: Scores) -> list[dict[str, Any]]:
     } | _record(system, len(score), won, part)
     order = np.lexsort((-columns["score"], group))
     cells = zip(*(values[order].tolist() for values in columns.values()), strict=True)
-    rows = [
+    rows: list[dict[str, Any]] = [
         {key: None if cell != cell else cell for key, cell in zip(columns, row, strict=True)} for row in cells
     ]
     starts: dict[int, int] = {}

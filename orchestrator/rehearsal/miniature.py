@@ -64,7 +64,7 @@ def shrink(original: Situation, folder: Path, workers: int, random: np.random.Ge
 
 
 def _bare(question: Question) -> Question:
-    """A simulated worker writes no reason, and has no favourite side, so a pair is a choice like any other."""
+    """A simulated worker writes no reason, and has no favourite side, so a pair is just a choice."""
     if isinstance(question.kind, Pair):
         return Question(name=question.name, text=question.text, labels=tuple(question.kind.labels))
     return question.model_copy(update={"reason": None})

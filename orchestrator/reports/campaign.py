@@ -1,8 +1,8 @@
 """A campaign at one moment, as the page that is both its report and its dashboard."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from dataclasses import dataclass, field
+from functools import partial
 
 from orchestrator.money import in_currency
 from orchestrator.reports import campaign_charts

@@ -23,10 +23,11 @@ from tests.conftest import ROOT
 from tests.kinds.test_campaign import report
 from tests.site.support import open_link, ready_for_keys, start_in
 
-SYSTEMS = ["system-poor", "system-fair", "system-good"]
+SYSTEMS = ["bot-poor", "bot-fair", "bot-good"]
 TASK = {"kind": "pair", "labels": None, "question": "Better?", "reason": "optional", "format": "markdown"}
 HOSTILE = (
-    "\n\n**bold** <script>document.title='ran'</script> <img src='http://127.0.0.1:9/a' onerror='document.title=`ran`'>"
+    "\n\n**bold** <script>document.title='ran'</script>"
+    " <img src='http://127.0.0.1:9/a' onerror='document.title=`ran`'>"
     " ![cat](http://127.0.0.1:9/b) [link](javascript:document.title='ran')"
 )
 
@@ -46,7 +47,7 @@ def answer(world, choosers):
     done, turns = 0, random.Random(0)
     for name, choose in choosers.items():
         while accepted := world.accept(name):
-            assert "system-" not in accepted.question
+            assert "bot-" not in accepted.question
             fields = []
             for item in LexborHTMLParser(parse_question(accepted.question).html).css(".item"):
                 shown, is_turned = [int(half.text()[0]) for half in item.css(".rich")], turns.random() < 0.5
@@ -78,9 +79,9 @@ def test_sides_are_undone_and_a_worker_who_keeps_left_is_left_out(make_world):
     (excluded,) = [row for row in world.export("workers") if row["excluded"] == "true"]
     assert (excluded["worker"], float(excluded["left_share"])) == (world.worker("lazy"), 1)
     assert [(row["item"], float(row["win_rate"])) for row in world.export("ranking")] == [
-        ("system-good", 1),
-        ("system-fair", 0.5),
-        ("system-poor", 0),
+        ("bot-good", 1),
+        ("bot-fair", 0.5),
+        ("bot-poor", 0),
     ]
     assert api.rank(world.folder / "out" / "answers.csv").rows == api.Campaign(world.path).ranking().rows
     assert "Side bias: between equal systems" in report(world)
@@ -89,11 +90,11 @@ def test_sides_are_undone_and_a_worker_who_keeps_left_is_left_out(make_world):
 def test_gold_and_earlier_answers_follow_the_items_own_sides(make_world):
     world = pairs_world(make_world, 3, gold="gold.csv", answers="earlier.csv")
     write_csv(world.folder / "gold.csv", ["item", "label"], [("i2", "Tie")])
-    earlier = [("i0", name, "system-fair", "system-poor", "left") for name in "abc"]
+    earlier = [("i0", name, "bot-fair", "bot-poor", "left") for name in "abc"]
     write_csv(world.folder / "earlier.csv", ["item", "worker", "left", "right", "label"], earlier)
     assert world.labels() == {"i0": "B", "i1": "", "i2": "tie"}
     rates = {(row["item"], row["opponent"]): float(row["win_rate"]) for row in world.export("win_rates")}
-    assert (rates["system-fair", "system-poor"], rates["system-fair", "system-good"]) == (1, 0.5)
+    assert (rates["bot-fair", "bot-poor"], rates["bot-fair", "bot-good"]) == (1, 0.5)
 
 
 def test_a_choice_between_two_texts_keeps_its_order_and_its_terms(make_world):
@@ -158,7 +159,7 @@ def test_three_people_compare_in_a_browser(make_world, new_tab):
     for name in ("ann", "bob", "lazy"):
         tab = new_tab()
         tab.on("request", lambda request: requests.append(request.url))
-        open_link(tab, world.url + invite(world.market, [name])[0].path)
+        open_link(tab, world.url + invite(world.market, name))
         frame = start_in(tab)
         ready_for_keys(tab)
         assert_inert(frame)

@@ -120,6 +120,13 @@ def test_a_better_system_that_is_always_on_the_left_is_no_side_bias():
     assert found.rows[0]["low"] > found.rows[1]["high"]
 
 
+def test_a_minority_with_another_taste_is_not_taken_for_careless():
+    answers = np.arange(500)
+    frame = {"worker": answers % 5, "left": ["X"] * 500, "right": ["Y"] * 500, "item": answers}
+    scores = api.rank(frame | {"label": np.where(answers % 5 < 3, "X", "Y")}).scores
+    assert scores["X"] - scores["Y"] == pytest.approx(np.log(3 / 2), abs=0.01)
+
+
 @pytest.mark.slow
 def test_intervals_cover_when_a_pairs_answers_go_together():
     assert 0.9 <= coverage(40, 6, 120, 5, 0.6, 0.3) <= 0.99

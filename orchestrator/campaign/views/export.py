@@ -25,9 +25,12 @@ from orchestrator.campaign.store.schema import (
 from orchestrator.campaign.tick.account.restored import wages_owed
 from orchestrator.campaign.views.conduct import conduct_columns
 from orchestrator.campaign.views.history import deeds
+from orchestrator.campaign.views.rankings import rankings, systems_of
 from orchestrator.campaign.views.status import audit_truth
+from orchestrator.campaign.views.written import reasons_for
 from orchestrator.files.results import Columns, beside, label_columns, named, worker_columns
 from orchestrator.files.write import spare_inputs, write_table
+from orchestrator.offline.ranking import Ranking
 
 
 def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
@@ -52,6 +55,7 @@ def export(situation: Situation, out: Path, suffix: str = ".csv") -> list[Path]:
                 np.array([records.numbers[str(name)] for name in table["item"]], int)
             )
     tables["labels"] = _beside(tables["labels"], own)
+    tables |= _ranking_tables(situation)
     paths = [out / f"{name}{suffix}" for name in tables]
     spare_inputs(paths, [records.more_own, *records.settings.input_files])
     out.mkdir(parents=True, exist_ok=True)
@@ -77,6 +81,16 @@ def _labels(situation: Situation) -> Columns:
             table[key] = values
     audited = np.any([audit_truth(situation, index) >= 0 for index in range(len(asked))], axis=0)
     return _with(table, audited=audited)
+
+
+def _ranking_tables(situation: Situation) -> dict[str, Columns]:
+    """Several questions' tables are told apart by number, since a question's name may not suit a file."""
+    found, tables = rankings(situation), dict[str, Columns]()
+    for number, question in enumerate(situation.records.settings.task.asked, 1):
+        if isinstance(ranking := found.get(question.name), Ranking):
+            ending = f"_{number}" if len(found) > 1 else ""
+            tables |= {name + ending: table for name, table in ranking.tables().items()}
+    return tables
 
 
 def _beside(labels: Columns, own: Columns) -> Columns:
@@ -124,9 +138,15 @@ def _answers(situation: Situation, session: Session, table: Any, *where: ColumnE
     times = {key: _time(at) for key, at in session.exec(select(Assignment.id, Assignment.submitted_at))}
     workers = [worker.name for worker in situation.workers]
     columns: Columns = {"item": named(rows[:, 0], records.names), "worker": named(rows[:, 1], workers)}
+    more: Columns = {}
     for question, codes in zip(asked, rows[:, 2:-1].T, strict=True):
         columns[question.name if len(asked) > 1 else "label"] = question.kind.texts(codes)
-    return _with(columns, submitted_at=[times.get(key) for key in rows[:, -1].tolist()])
+        details = question.kind.answer_columns(codes)
+        if question.reason:
+            details["reason"] = reasons_for(records, session, question, rows[:, [0, -1]].tolist())
+        more |= {f"{question.name}_" * (len(asked) > 1) + key: cells for key, cells in details.items()}
+    more |= {key: named(rows[:, 0], names) for key, names in systems_of(records, session).items()}
+    return _with(columns, **more, submitted_at=[times.get(key) for key in rows[:, -1].tolist()])
 
 
 def _with(table: Columns, **more: Any) -> Columns:

@@ -22,6 +22,8 @@ _SCORE_SPREAD = 2.5
 """The prior's standard deviation. It keeps the score of a system that never lost finite."""
 _PLAIN_SPREAD = 30.0
 _WEIGHINGS = 3
+_SYSTEMS_TO_WEIGH = 6
+"""Among fewer systems, a careless worker cannot be told from one who honestly prefers another system."""
 _MOST_STEPS = 50
 _SIDES_MIXED = 0.1
 """The side bias is fitted only if this share of the side's variation is not explained by the systems."""
@@ -75,7 +77,7 @@ def fit(given: Comparisons, n_systems: int, *, plain: bool = False) -> Scores:
     return Scores(model.values[:-1], error[:-1], model.group, bias, model.given, dropped)
 
 
-def _shrunk(pull: Floats, information: Floats) -> Floats:
+def _shrunk(pull: Any, information: Any) -> Floats:
     """Each worker's slope, `pull / information`, drawn to 0 as far as luck can explain how they differ.
 
     Their true variance is DerSimonian and Laird's estimate, less one standard error.
@@ -117,7 +119,8 @@ class _Model:
         worker, lead, (miss, variance) = self.given.worker, self.lead, self._misses()
         slope = _shrunk(np.bincount(worker, lead * miss), np.bincount(worker, lead**2 * variance))
         trust = np.clip(1 + slope, 0.05, 2)[worker]
-        self._trust = trust / trust.mean()
+        if np.bincount(self.group).max() >= _SYSTEMS_TO_WEIGH:
+            self._trust = trust / trust.mean()
         self._weight = self._trust / (1 + self._others * self._spread_and_overlap()[1])
         self._solve()
 
