@@ -18,6 +18,7 @@ from hit_templates.layout import (
 )
 from hit_templates.sides import twins
 from orchestrator.errors import InputError
+from orchestrator.rich_text import rich_html
 from orchestrator.task.task import Question, Task, field_name
 
 NAMES = (*KINDS, "pair")
@@ -57,7 +58,10 @@ class BuiltIn:
         )
 
     def own_markup(self, values: Mapping[str, str]) -> str:
-        return str(escape("".join([values[part.column] for part in self._parts])))
+        cells = ((values[part.column], self._formats.get(part.column, "text")) for part in self._parts)
+        return "".join(
+            rich_html(text, form) if text and form != "text" else escape(text) for text, form in cells
+        )
 
     def field(self, position: int, key: str, question: Question) -> str:
         return field_name(key, question.name)
