@@ -37,15 +37,15 @@ def test_tight_packing_takes_fewer_hits_and_leaves_someone_for_each():
     ],
 )
 def test_only_a_free_slot_goes_to_an_item_that_had_a_dissent(make_world, policy, task, filled):
-    """Item i0 is settled at 4 to 1, and three items that are split 3 to 2 leave a slot spare."""
-    world = make_world(8, task={"items_per_hit": 2, **task}, loopback=False)
+    """Item i0 is settled at 4 to 1, and seven items that are split 3 to 2 leave a slot spare."""
+    world = make_world(10, task={"items_per_hit": 2, **task}, loopback=False)
     world.configure(policy={"n": 5, "max_answers": 6, "s": 0, **policy})
-    noes = {"w0": "017", "w1": "127", "w2": "237", "w3": "37", "w4": "7"}
+    noes = {"w0": "0145", "w1": "1267", "w2": "2356", "w3": "347"}
     world.start().finish(
         lambda: world.work(crowd(6), lambda w, i: "no" if i[1] in noes.get(w, "") else "yes")
     )
     answers = world.labels("answers")
-    assert (answers["i0"], answers["i1"], answers["i5"]) == ("6" if filled else "5", "6", "5")
+    assert (answers["i0"], answers["i1"], answers["i9"]) == ("6" if filled else "5", "6", "5")
 
 
 def test_a_worker_is_granted_one_qualification_for_all_hits(make_world):

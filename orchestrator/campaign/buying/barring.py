@@ -12,6 +12,8 @@ import numpy as np
 from orchestrator.campaign.buying.situation import Situation
 
 _RECENT_ASSIGNMENTS = 1000
+_TEAM = 20
+"""In a crowd no larger than this, everyone is kept out."""
 _UNLIKELY = 0.03
 """A worker with a higher chance than this of taking a place is always kept out."""
 _REPEAT_SHARE = 0.005
@@ -30,7 +32,7 @@ class Barring:
         answers, repeats = len(evidence.rows), sum(row.repeats for row in situation.standings.values())
         # A repeat uses up an answer, which neither the paper's baseline nor an allowance can spare.
         exact = not settings.policy.parts.model.judges or settings.policy.answers_per_item is not None
-        if repeats < _REPEAT_SHARE * answers and not exact:
+        if repeats < _REPEAT_SHARE * answers and not exact and situation.crowd.sum() > _TEAM:
             further = (evidence.stored + situation.pending + situation.want) - settings.policy.first_answers
             coming = (situation.pending + situation.want)[evidence.stored > 0]
             at_risk = max(int(further.clip(0).sum()), int(coming.sum()), 1)
@@ -44,7 +46,8 @@ class Barring:
         checked = barred & frozenset().union(*map(situation.checked_by, items))
         answered = Counter(worker for item in items for worker in situation.records.evidence.workers_of(item))
         others = self._crowd_activity.sum() - self._crowd_activity[list(barred)].sum()
-        chance = {worker: self._activity[worker] / max(others, 1) for worker in barred - checked}
+        # The assignment that got them barred says nothing of how often they come.
+        chance = {w: max(self._activity[w] - 1, 0.5) / max(others, 1) for w in barred - checked}
         risk = {w: chance[w] * answered[w] / len(items) for w in chance if chance[w] < _UNLIKELY}
         safest = sorted(risk, key=lambda worker: (risk[worker], worker))
         spared = safest[: np.searchsorted(np.cumsum([risk[worker] for worker in safest]), self._tolerance)]

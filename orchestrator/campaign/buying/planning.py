@@ -18,6 +18,9 @@ from orchestrator.inference.answers import Floats, Ints
 _QUIET_SECONDS = 3600
 """An answer costs more in a short HIT than in a full one, so it waits this long after the last news."""
 
+_HITS_TO_FILL = 3
+"""Spare slots are filled only while the items that want answers would fill so many HITs."""
+
 
 @dataclass(frozen=True)
 class Purchase:
@@ -122,7 +125,7 @@ class Planner:
         idle = situation.buyable & (situation.pending == 0) & (self._want == 0)
         if not self._settings.task.fill_spare_slots:  # which asks for every slot to be filled
             # An answer may reopen its item. In the last rounds, that would keep short HITs coming.
-            idle &= situation.worth_asking & (np.count_nonzero(self._want) >= self._capacity)
+            idle &= situation.worth_asking & (np.count_nonzero(self._want) >= _HITS_TO_FILL * self._capacity)
         idle[self._taught] = False
         room = policy.max_answers - evidence.received
         idle &= (room > 0) & (evidence.received == evidence.stored)

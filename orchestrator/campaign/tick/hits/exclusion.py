@@ -15,6 +15,8 @@ from orchestrator.mturk.protocol import MAX_REQUIREMENTS, Duplicate, NotReached,
 NO_JUDGEMENT = "Routes HITs of one labelling job. It affects no other work."
 
 _EXCLUSION_ID = select(Campaign.exclusion_id)
+_SMALL_CROWD = 50
+"""In a larger one, a worker is seldom barred often enough to repay a qualification of their own."""
 
 
 def exclusion_id(context: Context) -> str:
@@ -59,8 +61,10 @@ def fence(context: Context, hit: Hit) -> list[str]:
     stored = {w.id: w for w in context.store.all(select(Worker).where(col(Worker.id).in_(hit.barred)))}
     workers = [stored[number] for number in hit.barred]
     room = MAX_REQUIREMENTS - 1 - len(context.settings.workers.requirements())
-    fits = len(workers) <= room and all(worker.last_seen_at for worker in workers)
-    single = [worker for worker in workers[: room if fits else room - 1] if worker.last_seen_at]
+    is_small = context.records.evidence.n_workers <= _SMALL_CROWD
+    reused = {w.id for w in workers if w.qualification_id or (is_small and w.last_seen_at)}
+    fits = len(reused) == len(workers) <= room
+    single = [worker for worker in workers[: room if fits else room - 1] if worker.id in reused]
     keys = [_own_qualification(context, hit, worker) for worker in single]
     if not fits:
         keys.append(_shared_qualification(context, hit, [w for w in workers if w not in single]))
@@ -72,8 +76,8 @@ def _own_qualification(context: Context, hit: Hit, worker: Worker) -> str:
         return worker.qualification_id
     name = qualification_name(context, f"seen {hit.id}-{worker.id}")
     qualification = context.marketplace.ensure_qualification(name, NO_JUDGEMENT).id
-    _grant(context, qualification, worker)
-    context.store.change(worker, qualification_id=qualification)
+    if _grant(context, qualification, worker):  # or the next HIT tries again
+        context.store.change(worker, qualification_id=qualification)
     return qualification
 
 

@@ -42,6 +42,7 @@ def handle_refusals(account: Account, refusals: Sequence[Refusal]) -> None:
             if "Qualification" in f"{refusal.error.code} {refusal.error}":
                 barred = col(Worker.id).in_(refusal.hit.barred)
                 session.execute(update(Worker).where(barred).values(qualification_id=None))
+                session.get_one(Hit, refusal.hit.id).fenced = False
     for refusal in refusals:
         said = f"{refusal.error.code} {refusal.error}"
         others_pass = accepted_at is not None and accepted_at >= refusal.intent.created_at
