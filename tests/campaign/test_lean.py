@@ -41,9 +41,9 @@ def test_only_a_free_slot_goes_to_an_item_that_had_a_dissent(make_world, policy,
     world = make_world(10, task={"items_per_hit": 2, **task}, loopback=False)
     world.configure(policy={"n": 5, "max_answers": 6, "s": 0, **policy})
     noes = {"w0": "0145", "w1": "1267", "w2": "2356", "w3": "347"}
-    world.start().finish(
-        lambda: world.work(crowd(6), lambda w, i: "no" if i[1] in noes.get(w, "") else "yes")
-    )
+    world.start().tick()
+    world.work(crowd(5), lambda worker, item: "no" if item[1] in noes.get(worker, "") else "yes")
+    world.finish(lambda: world.work(["w5"]))
     answers = world.labels("answers")
     assert (answers["i0"], answers["i1"], answers["i9"]) == ("6" if filled else "5", "6", "5")
 
