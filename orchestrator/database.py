@@ -11,13 +11,15 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy.exc import TimeoutError as NoFreeConnection
 from sqlmodel import Session
 
 from orchestrator.errors import InputError
 
 _MIGRATION_LOCK = 0x63726F77
 _BUSY_SECONDS = 60
+_CONNECTIONS = 15
 _ALEMBIC = threading.Lock()  # it keeps the migration in hand in global variables
 
 
@@ -67,13 +69,17 @@ class Database:
     @contextmanager
     def connect(self, *, writing: bool) -> Iterator[Connection]:
         """One transaction as in `read` or `write`, for far less work: the driver begins and commits it."""
-        with (self._writer if writing else self.engine).connect() as connection:
+        try:
+            connection = (self._writer if writing else self.engine).connect()
+        except NoFreeConnection as error:
+            raise OperationalError(None, None, error) from error
+        with connection:
             driver = connection.connection
             if not self.is_postgres:
                 with driver_errors(connection):
                     driver.cursor().execute("BEGIN IMMEDIATE" if writing else "BEGIN")
             yield connection
-            if writing:
+            if writing or self.is_postgres:  # after a rollback, psycopg prepares all its statements anew
                 with driver_errors(connection):
                     driver.commit()
 
@@ -137,7 +143,12 @@ def _postgres(location: str) -> Engine:
         raise InputError("database: expected a URL such as postgresql://user@host/name")
     try:
         return create_engine(
-            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, hide_parameters=True
+            url.set(drivername="postgresql+psycopg"),
+            pool_pre_ping=True,
+            pool_size=_CONNECTIONS,
+            max_overflow=0,  # such a connection is closed after each use, just when the server is busiest
+            pool_timeout=_BUSY_SECONDS,
+            hide_parameters=True,
         )
     except ImportError as error:
         raise InputError("database: PostgreSQL needs the `postgres` extra of crowdtally") from error

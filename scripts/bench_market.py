@@ -5,6 +5,7 @@ python scripts/bench_market.py next [--hits 10000]
 """
 
 import argparse
+import asyncio
 import html
 import random
 import re
@@ -13,11 +14,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -115,55 +114,59 @@ class Visitor:
     """A signed-in worker, who sends the requests that the site's own pages send."""
 
     def __init__(self, url: str, token: str, number: int, tls: ssl.SSLContext) -> None:
-        self.http = httpx.Client(base_url=url, headers={"Origin": url}, timeout=120, verify=tls)
+        self.http = httpx.AsyncClient(base_url=url, headers={"Origin": url}, timeout=120, verify=tls)
         self.http.cookies[WORKER_COOKIE.name], self.number = token, number
         self.statuses: Counter[int] = Counter()
         self.seconds: list[float] = []
         self.acknowledged: dict[str, str] = {}
 
-    def send(self, method: str, path: str, **request: Any) -> httpx.Response:
-        reply = self.http.request(method, path, **request)
+    async def send(self, method: str, path: str, **request: Any) -> httpx.Response:
+        reply = await self.http.request(method, path, **request)
         self.statuses[reply.status_code] += 1
         self.seconds.append(reply.elapsed.total_seconds())
         return reply
 
-    def work(self, job_id: str, start: threading.Barrier, pause: float) -> None:
+    async def work(self, job_id: str, pause: float) -> None:
         """With a `pause`, workers arrive within that time, and take about as long over each HIT."""
         pace, turn, following = random.Random(self.number), self.number, None
-        start.wait()
-        time.sleep(pace.uniform(0, pause))
-        with closing(self.http):
-            self.send("GET", "/work")
+        await asyncio.sleep(pace.uniform(0, pause))
+        async with self.http:
+            await self.send("GET", "/work")
             while True:
-                page = following or self.send("POST", f"/work/jobs/{job_id}/start").headers["location"]
+                page = (
+                    following or (await self.send("POST", f"/work/jobs/{job_id}/start")).headers["location"]
+                )
                 if "/assignments/" not in page:
                     return
-                [frame] = re.findall(r'<iframe[^>]* src="([^"]+)"', self.send("GET", page).text)
-                self.send("GET", html.unescape(frame))
-                time.sleep(pace.uniform(0.5, 1.5) * pause)
+                [frame] = re.findall(r'<iframe[^>]* src="([^"]+)"', (await self.send("GET", page)).text)
+                await self.send("GET", html.unescape(frame))
+                await asyncio.sleep(pace.uniform(0.5, 1.5) * pause)
                 turn += 1
-                following = self._finish(page.partition("?")[0], turn)
+                following = await self._finish(page.partition("?")[0], turn)
 
-    def _finish(self, path: str, turn: int) -> str | None:
+    async def _finish(self, path: str, turn: int) -> str | None:
         if turn % RETURN_EVERY == 0:
-            self.send("POST", f"{path}/return")
+            await self.send("POST", f"{path}/return")
             return None
         label, going_on = f"{self.number}:{turn}", {"Accept": "application/json", "X-Go-On": "yes"}
-        reply = self.send("POST", f"{path}/submit", data={"label": label}, headers=going_on)
+        reply = await self.send("POST", f"{path}/submit", data={"label": label}, headers=going_on)
         if reply.is_success:
             self.acknowledged[path.rpartition("/")[2]] = label
         return dict(reply.headers).get("location")
 
 
-def approve_meanwhile(api: Any, crowd: list[Visitor], working: list[Future[None]]) -> int:
+async def work_and_approve(api: Any, crowd: list[Visitor], job_id: str, pause: float) -> tuple[int, int]:
+    """How many assignments the requester approved as they came in, and how many workers gave up."""
+    working = [asyncio.create_task(visitor.work(job_id, pause)) for visitor in crowd]
     approved: set[str] = set()
     while True:
-        finished = not wait(working, timeout=1).not_done
-        for assignment_id in {each for visitor in crowd for each in list(visitor.acknowledged)} - approved:
-            api.approve_assignment(AssignmentId=assignment_id)
+        finished = all(task.done() for task in working)
+        for assignment_id in {each for visitor in crowd for each in visitor.acknowledged} - approved:
+            await asyncio.to_thread(api.approve_assignment, AssignmentId=assignment_id)
             approved.add(assignment_id)
         if finished:
-            return len(approved)
+            return len(approved), sum(task.exception() is not None for task in working)
+        await asyncio.sleep(1)
 
 
 def bench_load(workers: int, count: int, pause: float, postgres: str | None, servers: int) -> bool:
@@ -171,7 +174,7 @@ def bench_load(workers: int, count: int, pause: float, postgres: str | None, ser
         keys = add_requester(market, "bench", 10**9)
         post_hits(market, count)
         urls = [stack.enter_context(served(market)) for _ in range(servers)]
-        tls, start = ssl.create_default_context(), threading.Barrier(workers)
+        tls = ssl.create_default_context()
         with market.write() as tx:
             people = workers_named(tx, [f"worker {n}" for n in range(workers)], Traits())
             tokens = [logins.start(tx, person.id) for person in people]
@@ -182,9 +185,7 @@ def bench_load(workers: int, count: int, pause: float, postgres: str | None, ser
         api.get_account_balance()
 
         began = time.perf_counter()
-        with ThreadPoolExecutor(workers) as pool:
-            working = [pool.submit(visitor.work, offer.job_id, start, pause) for visitor in crowd]
-            approved = approve_meanwhile(api, crowd, working)
+        approved, failed = asyncio.run(work_and_approve(api, crowd, offer.job_id, pause))
         seconds = time.perf_counter() - began
 
         listed = [hit["HITId"] for page in api.get_paginator("list_hits").paginate() for hit in page["HITs"]]
@@ -199,7 +200,7 @@ def bench_load(workers: int, count: int, pause: float, postgres: str | None, ser
         "cents astray": abs(account.charged_cents - 6 * approved)
         + abs(earned - 5 * approved)
         + account.held_cents,
-        "workers who failed": sum(each.exception() is not None for each in working),
+        "workers who failed": failed,
         "error replies": sum(times for status, times in statuses.items() if status >= 400),
     }
     waits = statistics.quantiles([each for visitor in crowd for each in visitor.seconds], n=100)

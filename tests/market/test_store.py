@@ -195,6 +195,16 @@ def test_two_servers_writes_for_different_hits_do_not_wait_for_each_other(tmp_pa
         check_books(other)
 
 
+def test_a_market_with_no_free_connection_asks_callers_to_try_again(tmp_path, new_postgres, monkeypatch):
+    monkeypatch.setattr("orchestrator.database._CONNECTIONS", 1)
+    monkeypatch.setattr("orchestrator.database._BUSY_SECONDS", 0.01)
+    with closing(Market(tmp_path, database_url=new_postgres())) as market:
+        client = in_process(market, add_requester(market, "lab", 0))
+        with market.read(), refused("ServiceFault"):
+            balance(client)
+        assert balance(client) == "0.00"
+
+
 @pytest.mark.parametrize("store", [None])
 def test_a_wrong_signature_is_refused_before_anything_is_locked(market, keys, client, monkeypatch):
     post(client, LifetimeInSeconds=60)
