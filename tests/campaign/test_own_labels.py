@@ -8,6 +8,7 @@ from orchestrator.errors import InputError
 from orchestrator.offline.calibration import gold_subset
 from orchestrator.policy.calibration.choice import calibrate
 from orchestrator.policy.calibration.grid import search
+from orchestrator.policy.calibration.proposal import propose
 from orchestrator.reports.calibration import findings
 from tests.campaign.test_gold import truth, with_gold
 from tests.campaign.world import crowd, write_csv
@@ -64,4 +65,6 @@ def test_calibration_prices_a_fixed_three_as_status_does(piloted):
     piloted.start().finish(lambda: piloted.work(crowd(13), truth))
     baseline = outlook_of(piloted.context.records.read()).baselines[-1]
     assert (baseline.name, baseline.cost_cents) == ("a fixed 3 per item", 3 * 5 * 6)
-    assert findings(found, pilot.job)["Fixed 3"].startswith("123 answers (3 per item), about $0.90,")
+    assert findings(found, propose(found, pilot.job))["Fixed 3"].startswith(
+        "123 answers (3 per item), about $0.90,"
+    )
