@@ -1,5 +1,6 @@
 """A ranking of systems, for `rank`, the Python API, and a campaign's export and report alike."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -73,7 +74,8 @@ class Ranking:
         return f"<Ranking: {len(self.rows):,} systems from {self.answers:,} answers on {self.pairs:,} pairs>"
 
 
-def rank(table: Compared, source: object, *, plain: bool = False) -> Ranking:
+def rank(table: Compared, source: object, *, plain: bool = False, left_out: Sequence[str] = ()) -> Ranking:
+    """`left_out` names the workers who kept to one side, if their answers have been taken out already."""
     if len(table.systems) > MOST_SYSTEMS:
         raise InputError(f"{source}: has {len(table.systems):,} systems, and the limit is {MOST_SYSTEMS:,}")
     usable = (table.code >= 0) & (table.a >= 0) & (table.b >= 0) & (table.a != table.b)
@@ -84,7 +86,7 @@ def rank(table: Compared, source: object, *, plain: bool = False) -> Ranking:
     if found.bias:
         chances = 1 / (1 + np.exp(-found.bias[0] - _Z * found.bias[1] * np.array([0, -1, 1])))
         bias = SideBias(*rounded(chances).tolist())
-    one_sided = [table.workers[worker] for worker in found.one_sided]
+    one_sided = [*left_out, *(table.workers[worker] for worker in found.one_sided)]
     warnings = _unconnected(rows)
     if one_sided:
         warnings.append(f"Workers left out for nearly always picking the same side: {listed(one_sided, 10)}.")

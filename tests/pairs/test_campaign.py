@@ -33,8 +33,9 @@ HOSTILE = (
 
 
 def pairs_world(make_world, count, more="", task=None, **settings):
-    """A reply begins with its system's quality, and the better one is always B."""
+    """A reply begins with its system's quality, and the better one is A in every fourth pair."""
     matches = [*combinations(range(3), 2)] * (count // 3)
+    matches = [match[::-1] if n % 4 == 3 else match for n, match in enumerate(matches)]
     rows = [(f"i{n}", f"{a}{more}", f"{b}{more}", SYSTEMS[a], SYSTEMS[b]) for n, (a, b) in enumerate(matches)]
     task = TASK | {"items_per_hit": count} | (task or {})
     world = make_world(count, task=task, policy=None, **{"loopback": False} | settings)
@@ -67,12 +68,14 @@ def honest(left, right):
 
 
 def test_sides_are_undone_and_a_worker_who_keeps_left_is_left_out(make_world):
-    world = pairs_world(make_world, 18, workers={"crowd_size": 3})
+    world = pairs_world(make_world, 60, task={"items_per_hit": 30}, workers={"crowd_size": 3})
     assert "There is none yet" in report(world)
     people = {"ann": honest, "bob": honest, "lazy": lambda *_: "left"}
     assert world.start().finish(lambda: answer(world, people)) == "converged"
 
-    assert set(world.labels().values()) == {"B"}
+    assert [(row["label"], row["state"]) for row in world.export()] == [
+        (side, "agreed") for side in "BBBA" * 15
+    ]
     lazy = [row for row in world.export("answers") if row["worker"] == world.worker("lazy")]
     assert {(row["label"], row["shown_left"]) for row in lazy} == {("A", "A"), ("B", "B")}
     assert {row["reason"] for row in lazy} == {"'=lazy says\nso"}
@@ -84,7 +87,9 @@ def test_sides_are_undone_and_a_worker_who_keeps_left_is_left_out(make_world):
         ("bot-poor", 0),
     ]
     assert api.rank(world.folder / "out" / "answers.csv").rows == api.Campaign(world.path).ranking().rows
-    assert "Side bias: between equal systems" in report(world)
+    page = report(world)
+    assert "Side bias: between equal systems" in page
+    assert f"picking the same side: {world.worker('lazy')}." in page
 
 
 def test_gold_and_earlier_answers_follow_the_items_own_sides(make_world):
@@ -111,7 +116,7 @@ def test_a_choice_between_two_texts_keeps_its_order_and_its_terms(make_world):
     )
     world.start().tick()
     page = LexborHTMLParser(parse_question(world.accept("ann").question).html)
-    assert all(a.text() < b.text() for a, b in (pair.css(".text") for pair in page.css(".pair")))
+    assert sum(a.text() < b.text() for a, b in (pair.css(".text") for pair in page.css(".pair"))) == 5
     assert not {"reason", "format"} & set(world.settings.task.model_dump())
 
 
@@ -187,7 +192,7 @@ def test_three_people_compare_in_a_browser(make_world, new_tab):
     answers = world.export("answers")
     assert [
         sum(row["label"] == "B" for row in answers if row["reason"][:3] == name) for name in ("ann", "bob")
-    ] == [12, 11]
+    ] in ([9, 8], [9, 10])
     ranking = api.Campaign(world.path).ranking()
     assert (list(ranking.scores), ranking.answers) == (SYSTEMS[::-1], 24)
     with serve_console(world.settings) as link:

@@ -8,6 +8,7 @@ from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.store.schema import Item
 from orchestrator.errors import InputError
 from orchestrator.files.comparisons import Compared, coded, number_systems
+from orchestrator.inference.kinds.sides import NEARLY_ALWAYS
 from orchestrator.offline.ranking import Ranking, rank
 from orchestrator.task.kinds.pair import Pair, system_columns
 
@@ -32,11 +33,20 @@ def rankings(situation: Situation) -> dict[str, Ranking | str]:
         if systems and isinstance(question.kind, Pair):
             try:
                 found[question.name] = rank(
-                    _compared(situation, index, systems), records.settings.items.file.name
+                    _compared(situation, index, systems),
+                    records.settings.items.file.name,
+                    left_out=_one_sided(situation, index),
                 )
             except InputError as error:
                 found[question.name] = str(error)
     return found
+
+
+def _one_sided(situation: Situation, index: int) -> list[str]:
+    evidence = situation.records.evidence
+    left = evidence.beliefs[index].worker_traits["left_share"]
+    found = evidence.excluded & (np.maximum(left, 1 - left) >= NEARLY_ALWAYS)
+    return [situation.workers[worker].name for worker in np.flatnonzero(found)]
 
 
 def _compared(situation: Situation, index: int, named: dict[str, list[str]]) -> Compared:

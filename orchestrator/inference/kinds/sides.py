@@ -4,7 +4,7 @@ import numpy as np
 
 from orchestrator.inference.answers import Flags, Floats, Ints
 
-_NEARLY_ALWAYS = 0.9
+NEARLY_ALWAYS = 0.9
 _BY_LUCK = 0.001
 """Ten picks of the same side, out of ten, are the fewest that are less likely than this."""
 _MIXED = 0.75
@@ -26,4 +26,4 @@ def one_sided(worker: Ints, picked: Ints, n_workers: int, due: Floats | float = 
     expected = np.bincount(worker, (picked != 0) * due, n_workers) / np.maximum(picks, 1)
     most, chance = np.maximum(lefts, picks - lefts), np.where(2 * lefts > picks, expected, 1 - expected)
     is_unlikely = bdtrc(most - 1, picks, np.clip(chance, 0.5, 1)) < _BY_LUCK
-    return np.asarray((most >= _NEARLY_ALWAYS * picks) & (chance < _MIXED) & is_unlikely)
+    return np.asarray((most >= NEARLY_ALWAYS * picks) & (chance < _MIXED) & is_unlikely)

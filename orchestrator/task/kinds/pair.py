@@ -74,6 +74,10 @@ class Pair(Choice):
             found,
             answered=answers.per_item(),
             counts=counts,
+            # They have had their say, so a team's other members need not wait for them as a check.
+            suspects=[
+                replace(each, outsiders=each.outsiders + int(dropped.sum())) for each in found.suspects
+            ],
             excluded=found.excluded | dropped,
             worker_score=np.where(dropped, 0, found.worker_score),
             worker_traits={"left_share": left_shares(answers.worker, picked, answers.n_workers)},
