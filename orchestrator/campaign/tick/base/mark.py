@@ -75,7 +75,11 @@ class Fingerprint:
 def fingerprint_of(records: Records) -> Fingerprint:
     """Gold stays out of the sample, since different batches often share it."""
     with records.database.read() as session:
-        asked = json.dumps([records.settings.name, campaign_row(session).questions], sort_keys=True)
+        # Only what every release stores of a question, so that an old store and a new one agree.
+        questions = [
+            {key: q[key] for key in ("name", "text", "labels")} for q in campaign_row(session).questions
+        ]
+        asked = json.dumps([records.settings.name, questions], sort_keys=True)
         hashes = {item: digest[:_HASH_LENGTH] for item, digest in session.exec(select(Item.id, Item.digest))}
     is_gold, items = records.known.is_gold, frozenset(hashes.values())
     sampled = {digest for item, digest in hashes.items() if not is_gold[item]} or items
