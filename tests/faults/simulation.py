@@ -285,7 +285,8 @@ class Run:
 
     def _mind_added_items(self, seat):
         """The user raises the budget, a little at a time, until the items are taken up."""
-        if seat.world.status().items == len(seat.world.items):
+        status = seat.world.status()  # which reads the files themselves until the campaign has begun
+        if status.state != "new" and status.items == len(seat.world.items):
             seat.edited = not seat.running
         elif self.random.random() < 0.3:
             self._budget_cents += 18
