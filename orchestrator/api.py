@@ -8,6 +8,10 @@ as a dict or a pandas Series does. Ids and labels come back as the objects that 
 ticks take `labels`; without them they are inferred from the answers. A rating comes back as a float, and
 ticks as text joined by "|". Ticks may be given in that form or as lists.
 
+`predictions` is a model's file, a frame with that file's columns, or a mapping from task to label.
+For several models, give a list of those. `features` is a file, or a frame with `task` and a column for each
+dimension. With `more_items`, tasks that are only in these are labelled too.
+
 `read_answers` and `read_gold` read files as the commands do, and give what `aggregate` and `replay` take.
 """
 
@@ -28,6 +32,8 @@ from orchestrator.files.base.cells import code_texts
 from orchestrator.files.base.values import answer_text, is_missing
 from orchestrator.files.comparisons import Columns, code_pairs, coded, comparisons_in, read_comparisons
 from orchestrator.inference.answers import Answers, Ints
+from orchestrator.offline.model_frames import from_python
+from orchestrator.offline.models import policy_with_models
 from orchestrator.offline.runs import (
     Result,
     aggregate_table,
@@ -37,7 +43,7 @@ from orchestrator.offline.runs import (
     replay_table,
 )
 from orchestrator.policy.settings import Policy
-from orchestrator.task.kinds import Choice, Kind, Pair, checked_policy, settle_kind
+from orchestrator.task.kinds import Choice, Kind, Pair, settle_kind
 from orchestrator.task.kinds.kind import Range
 
 if TYPE_CHECKING:
@@ -63,6 +69,9 @@ def aggregate(
     *,
     gold: Labels | None = None,
     truth: Labels | None = None,
+    predictions: Any = None,
+    features: Any = None,
+    more_items: bool = False,
     kind: str | None = None,
     labels: Sequence[Any] = (),
     range: Range | None = None,
@@ -70,8 +79,10 @@ def aggregate(
 ) -> Result:
     """Label each task from all of its answers. `policy` takes `method`, `t`, `s` and `width`."""
     table = _table(frame, _kind(kind, labels, range))
+    checked = _policy(table, policy, predictions, features)
+    table, models = from_python(table, predictions, features, more_items=more_items)
     known = _known(table, gold, "gold"), _known(table, truth, "truth")
-    return aggregate_table(table, _policy(table, policy), *known)
+    return aggregate_table(table, checked, *known, models)
 
 
 def replay(
@@ -79,6 +90,9 @@ def replay(
     *,
     gold: Labels | None = None,
     truth: Labels | None = None,
+    predictions: Any = None,
+    features: Any = None,
+    more_items: bool = False,
     seed: int | None = None,
     kind: str | None = None,
     labels: Sequence[Any] = (),
@@ -90,8 +104,10 @@ def replay(
     `policy` takes the keys of a campaign's [policy] table.
     """
     table = _table(frame, _kind(kind, labels, range))
+    checked = _policy(table, policy, predictions, features)
+    table, models = from_python(table, predictions, features, more_items=more_items)
     known = _known(table, gold, "gold"), _known(table, truth, "truth")
-    return replay_table(table, _policy(table, policy), *known, seed)
+    return replay_table(table, checked, *known, seed, models)
 
 
 def rank(frame: Any, *, columns: Mapping[str, str] | None = None, plain: bool = False) -> "Ranking":
@@ -156,10 +172,11 @@ def _kind(name: str | None, labels: Sequence[Any], limits: Range | None) -> Kind
     return settle_kind(name or Choice.name, [answer_text(label) for label in labels], limits)
 
 
-def _policy(table: AnswerTable, settings: Mapping[str, object]) -> Policy:
+def _policy(table: AnswerTable, settings: Mapping[str, object], predictions: Any, features: Any) -> Policy:
     """A loop over `numpy.arange` gives numpy's numbers."""
-    return checked_policy(
-        table.kind, {k: v.item() if isinstance(v, np.generic) else v for k, v in settings.items()}
+    models = "predictions" if predictions is not None else "features" if features is not None else None
+    return policy_with_models(
+        table.kind, {k: v.item() if isinstance(v, np.generic) else v for k, v in settings.items()}, models
     )
 
 

@@ -24,6 +24,14 @@ def test_the_demo_beats_three_answers_at_a_fraction_of_the_cost_of_thirteen(crow
     assert "simulated crowd" in done.stderr
     assert ours["accuracy"] > three["accuracy"] + 0.02
     assert ours["cost_cents"] < thirteen["cost_cents"] / 2
+    paper, bayes, assisted = ours["runs"]
+    assert paper["cost_cents"] > bayes["cost_cents"] > 1.5 * assisted["cost_cents"]
+    for run in ours["runs"]:
+        vote = run["as_accurate"]
+        assert vote is None or (
+            vote["accuracy"] >= run["accuracy"] and vote["cost_cents"] > run["cost_cents"]
+        )
+    assert "predicted" in {row["state"] for row in read_csv(tmp_path / "bayes-with-model" / "labels.csv")}
     assert len(read_csv(tmp_path / "labels.csv")) == ours["items"]
     assert len(read_csv(tmp_path / "answers.csv")) == ours["answers"]
 
@@ -36,7 +44,9 @@ def test_a_recorded_crowd_gives_only_answers_that_it_really_gave(crowdtally, sha
     ]
     for name, rows in [("gold.csv", gold), ("answers.csv", given)]:
         write_csv(tmp_path / name, rows[0], [row.values() for row in rows])
-    done = crowdtally("demo", "--crowd", tmp_path, "--out", tmp_path / "out", "--json")
+    done = crowdtally(
+        "demo", "--crowd", tmp_path, "--out", tmp_path / "out", "--json", "--method", "filtered-vote"
+    )
     bought = {tuple(row.values()) for row in read_csv(tmp_path / "out" / "answers.csv")}
     assert json.loads(done.stdout)["answers"] == len(bought) > 40
     assert bought <= {tuple(row.values()) for row in given}

@@ -175,7 +175,7 @@ class Campaign(OwnerActions):
                     _try_out(settings.model_copy(update={"items": items.model_copy(update={"file": draft})}))
 
     def configure(self, **changes: object) -> None:
-        """Change keys of the campaign file, as in `configure(budget="20.00", policy={"t": 0.2})`."""
+        """Change keys of the campaign file, as in `configure(budget="20.00", policy={"max_answers": 9})`."""
         plain = json.loads(json.dumps(changes, default=str))  # paths become text
         with self._editing():
             edit_settings(self.path, plain, lambda document: _try_out(settings_from(document, self.path)))

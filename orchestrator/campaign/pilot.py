@@ -20,6 +20,7 @@ from orchestrator.campaign.tick.steps import Steps
 from orchestrator.campaign.views.projection import job_of
 from orchestrator.errors import CrowdtallyError, InputError
 from orchestrator.inference.answers import Answers, Ints
+from orchestrator.inference.models.inputs import Models
 from orchestrator.policy.calibration.grid import BASELINE_ANSWERS
 from orchestrator.policy.calibration.prices import Job, levels_between
 from orchestrator.policy.calibration.proposal import Bought
@@ -38,6 +39,7 @@ class Pilot:
     job: Job
     """The whole campaign, for which the settings are priced."""
     bought: Bought
+    models: Models | None
 
 
 def collect_pilot(
@@ -125,12 +127,14 @@ def pilot_result(steps: Steps) -> Pilot:
     answers = Answers(
         place[kept.item], kept.worker, kept.label, int(place[-1]) + 1, kept.n_workers, kept.n_labels
     )
+    models = records.models[steps.pilot.question]
     return Pilot(
         answers=answers,
         gold=gold[gold >= 0],
         max_answers=min(situation.campaign.pilot_depth, int(answers.per_item().max())),
         job=job_of(situation),
         bought=_bought(situation),
+        models=models and models.take(np.flatnonzero(gold >= 0)),
     )
 
 

@@ -4,12 +4,15 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from math import ceil
 
+import numpy as np
 from sqlmodel import Session
 
 from orchestrator import log
 from orchestrator.campaign.buying.planning import Planner
 from orchestrator.campaign.buying.records import Records
+from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.item_pages import Catalog
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.database import open_store
@@ -111,14 +114,23 @@ def _quote(records: Records, catalog: Catalog, priced: bool) -> Quote:
     if first_round > available and is_ahead and priced:
         raise InputError(
             f"{settings.path}: budget: {settings.money(settings.budget)} is too small for the first round."
-            f" Giving every item {settings.policy.first_answers} answers takes"
+            f" {_first_round_words(situation)} takes"
             f" {settings.money(committed + first_round)} with fees."
         )
     # At worst, every further answer needs a HIT to itself.
-    have = (records.evidence.stored + situation.pending).clip(settings.policy.first_answers)
+    have = (records.evidence.stored + situation.pending).clip(situation.first_answers)
     further = int((settings.policy.max_answers - have).clip(0)[situation.buyable].sum())
+    if any(records.models) and (allowance := settings.policy.answers_per_item):
+        further = min(further, max(ceil(allowance * len(have)) - int(have.sum()), 0))
     most = first_round + further * settings.price.dearest_answer_cents
     return Quote(committed + min(first_round, available), committed + min(most, available))
+
+
+def _first_round_words(situation: Situation) -> str:
+    if situation.first_answers.all():
+        return f"Giving every item {situation.first_answers.max()} answers"
+    count = np.count_nonzero(situation.first_answers)
+    return f"Asking about a random sample and any items that no model covers, {count:,} in all,"
 
 
 def check_marketplace(account: Account) -> int | None:
@@ -161,6 +173,12 @@ def cost_statement(context: Context, quote: Quote, balance_cents: int | None) ->
         f"Cost: at least {money(quote.least_cents)}, at most {money(quote.most_cents)}"
         f" (budget {money(settings.budget)}, spent so far {money(campaign.spent_cents)})",
     ]
+    if settings.models_key:
+        one_each = settings.price.round_cents(len(context.records.names))
+        lines.append(
+            "The cost depends on how well the models agree with people, which a random sample shows first."
+            f" One answer for every item would be {money(one_each)}."
+        )
     if balance_cents is not None:
         low = balance_cents < quote.least_cents - campaign.spent_cents - campaign.held_cents
         lines.append(f"Account balance: {money(balance_cents)}" + (", too little to finish" if low else ""))

@@ -148,7 +148,7 @@ def embed(
         )
     else:
         settings = load_settings(source)
-        spare_inputs([out], settings.input_files)
+        spare_inputs([out], set(settings.input_files) - set(settings.model_files))
         items = campaign_items(Catalog(settings))
     with console(stderr=True).status("Loading the model, which is downloaded on first use"):
         embedding = Embedding(items, model or [], out)

@@ -11,6 +11,7 @@ import typer
 
 from orchestrator.cli import offline
 from orchestrator.cli.campaign import StartOver, confirmer, log_to_stderr
+from orchestrator.cli.models import ModelFiles
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.reading import Reading, with_reading
 from orchestrator.errors import InputError
@@ -60,6 +61,7 @@ def calibrate(
     shuffles: Annotated[int, typer.Option(min=1, max=100, help="Replays of each setting.")] = 3,
     seed: Annotated[int, typer.Option(min=0, help="Picks the shuffles.")] = 0,
     *,
+    model_files: ModelFiles,
     reading: Reading,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before spending.")] = False,
     start_over: StartOver = False,
@@ -78,10 +80,18 @@ def calibrate(
         raise InputError(f"--answer-cents: give a price such as 1.2, not {answer_cents:g}")
     if apply and not campaign:
         raise InputError("--apply: name the campaign to write to, in place of --answers and --gold")
-    for_files = (answers, gold, max_answers, reading != Reading(question=reading.question))
+    for_files = (
+        answers,
+        gold,
+        max_answers,
+        model_files != ModelFiles(),
+        reading != Reading(question=reading.question),
+    )
     if campaign and not any(for_files):
         from orchestrator.campaign.pilot import SAMPLE_FILE, collect_pilot
+        from orchestrator.campaign.setup.settings import load_settings
 
+        methods = _methods(method, load_settings(campaign).models_key)
         prepare_folder(out, FILES, [campaign])
         log_to_stderr()
         pilot = collect_pilot(
@@ -98,12 +108,13 @@ def calibrate(
                 print_json({"sample": str(out / SAMPLE_FILE)})
             return
         recorded, truth, depth, job = pilot.answers, pilot.gold, pilot.max_answers, pilot.job
-        bought = pilot.bought
+        bought, models = pilot.bought, pilot.models
     elif answers and gold and not campaign:
         require_choice("calibrate", reading.kind)
-        table = reading.answers(answers)
+        methods = _methods(method, model_files.option)
+        table, models = model_files.read(reading.answers(answers))
         truth = reading.gold(gold, table)
-        prepare_folder(out, FILES, [answers, gold])
+        prepare_folder(out, FILES, [answers, gold, *model_files.paths])
         recorded, depth = table.answers, max_answers or _USUAL_MAX_ANSWERS
         job, bought = Job([len(table.items)]), None
     else:
@@ -114,7 +125,8 @@ def calibrate(
             truth,
             depth,
             target_accuracy=target_accuracy,
-            methods=[each.value for each in method or offline.Method],
+            methods=methods,
+            models=models,
             shuffles=shuffles,
             seed=seed,
             on_progress=advance,
@@ -134,6 +146,17 @@ def _ask_for_gold(link: str) -> None:
         f"Calibration needs items whose labels you know. Label a random sample here:\n  {link}\n"
         "It goes on by itself when you have finished. Ctrl-C stops for now, and keeps your labels."
     )
+
+
+def _methods(asked: list[offline.Method] | None, models: str | None) -> list[str]:
+    """`models` is the option or key that brings them, if one does. Only methods that can use them compete."""
+    from orchestrator.policy.methods import METHODS
+    from orchestrator.policy.settings import Policy
+
+    for each in asked or []:
+        Policy(method=each.value).check_models(models)
+    able = [name for name, each in METHODS.items() if each.model.takes_predictions or not models]
+    return [each.value for each in asked] if asked else able
 
 
 def _usage(campaign: Path | None, out: Path, *, applied: bool) -> list[str]:

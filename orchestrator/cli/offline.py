@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from orchestrator.cli.campaign import Format
+from orchestrator.cli.models import ModelFiles
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.reading import Reading, encoding_option, with_reading
 
@@ -39,7 +40,9 @@ Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")]
 MethodOption = Annotated[
     Method | None,
     typer.Option(
-        "--method", case_sensitive=False, help="Default: filtered-vote, or bayes for a rating or ticks."
+        "--method",
+        case_sensitive=False,
+        help="Default: filtered-vote, or bayes for a rating, ticks or models.",
     ),
 ]
 T = Annotated[
@@ -70,6 +73,7 @@ def aggregate(
     gold: Gold = None,
     truth: Truth = None,
     *,
+    model_files: ModelFiles,
     reading: Reading,
     truth_encoding: TruthEncoding = None,
     file_format: FormatOption = Format.csv,
@@ -79,14 +83,19 @@ def aggregate(
     from orchestrator.offline import files, runs
 
     policy = files.read_policy(
-        None, {"method": method and method.value, "t": t, "s": s, "width": width}, reading.kind
+        None,
+        {"method": method and method.value, "t": t, "s": s, "width": width},
+        reading.kind,
+        model_files.option,
     )
-    table = reading.answers(answers)
+    table, models = model_files.read(reading.answers(answers))
     known, scored = reading.gold(gold, table), reading.truth(truth, table, truth_encoding)
     files.prepare_folder(
-        out, [f"{name}.{file_format}" for name in files.RESULT_FILES], [answers, gold, truth]
+        out,
+        [f"{name}.{file_format}" for name in files.RESULT_FILES],
+        [answers, gold, truth, *model_files.paths],
     )
-    result = runs.aggregate_table(table, policy, known, scored)
+    result = runs.aggregate_table(table, policy, known, scored, models)
     files.write_result(result, out, f".{file_format}")
     _report(result, policy.method, out, as_json=as_json)
 
@@ -120,6 +129,7 @@ def replay(
     gold: Gold = None,
     truth: Truth = None,
     *,
+    model_files: ModelFiles,
     reading: Reading,
     truth_encoding: TruthEncoding = None,
     file_format: FormatOption = Format.csv,
@@ -130,13 +140,17 @@ def replay(
 
     choices = {"method": method and method.value, "stop": stop and stop.value}
     numbers = {"n": n, "t": t, "s": s, "max_answers": max_answers, "answers_per_item": answers_per_item}
-    policy = files.read_policy(policy_file, {**choices, **numbers, "width": width}, reading.kind)
-    table = reading.answers(answers)
+    policy = files.read_policy(
+        policy_file, {**choices, **numbers, "width": width}, reading.kind, model_files.option
+    )
+    table, models = model_files.read(reading.answers(answers))
     known, scored = reading.gold(gold, table), reading.truth(truth, table, truth_encoding)
     files.prepare_folder(
-        out, [f"{name}.{file_format}" for name in files.RESULT_FILES], [answers, gold, truth]
+        out,
+        [f"{name}.{file_format}" for name in files.RESULT_FILES],
+        [answers, gold, truth, *model_files.paths],
     )
-    result = runs.replay_table(table, policy, known, scored, seed)
+    result = runs.replay_table(table, policy, known, scored, seed, models)
     files.write_result(result, out, f".{file_format}")
     _report(result, str(policy), out, as_json=as_json)
 
@@ -222,6 +236,7 @@ def _report(result: "Result", title: str, out: Path, *, as_json: bool) -> None:
         "Answers": "{answers:,} of {recorded_answers:,}, {answers_per_item:.2f} per item".format_map(found),
         "Ran out": found["ran_out"] and f"{found['ran_out']:,} in doubt had no recorded answer left",
         "Workers": f"{found['workers']:,}, {found['excluded_workers']:,} of them excluded",
+        "Models": f"\n{'':10}".join(f"{model.name}: {model}" for model in result.models),
         "Audit": result.audit,
         "Accuracy" if found["accuracy"] is not None else "Truth": result.score,
         "Warning": " ".join(found["warnings"]),

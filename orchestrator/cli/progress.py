@@ -138,6 +138,12 @@ def _table(status: Status, outlook_rows: dict[str, str]) -> Table:
             "Audit" if name == "label" else f"Audit of {name}": str(found)
             for name, found in status.audit.items()
         },
+        **{
+            headlines.titled("Models", name): "\n".join(f"{model.name}: {model}" for model in models)
+            for name, models in status.models.items()
+        },
+        "Saved": f"at least {money(status.models_saved_cents)},"
+        f" or {status.models_saved_answers:,} answers, by the models" * bool(status.models_saved_answers),
         **{headlines.titled("Target", name): verdict for name, verdict in status.against_target.items()},
         "Notice": "\n".join(status.further_notices()),
         "In doubt": "\n".join([f"{status.in_doubt:,} of the items:", *status.advice]) * bool(status.in_doubt),

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -174,18 +174,24 @@ class Reading:
 
 
 def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Offer each field of `Reading` as an option, in place of the command's parameter `reading`."""
-    fields = inspect.signature(Reading).parameters
+    """Offer each field of a parameter that is a dataclass, such as `Reading`, as an option in its place."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)
+    }
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     @wraps(command)
     def run(**given: Any) -> None:
-        reading = Reading(**{name: given.pop(name) for name in fields})
-        command(**given, reading=reading)
+        made = {
+            name: group(**{key: given.pop(key) for key in fields[name]}) for name, group in groups.items()
+        }
+        command(**given, **made)
 
     offered = [
         each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for name, own in inspect.signature(command).parameters.items()
-        for each in (fields.values() if name == "reading" else [own])
+        for name, parameter in own.items()
+        for each in (fields[name].values() if name in fields else [parameter])
     ]
     run.__dict__["__signature__"] = inspect.Signature(offered)
     run.__annotations__ = {each.name: each.annotation for each in offered}

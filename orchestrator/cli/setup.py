@@ -85,6 +85,10 @@ def init(
     items_per_hit: Annotated[int | None, typer.Option(min=1, max=500, help="[default: up to 20]")] = None,
     crowd_size: Annotated[int | None, typer.Option(min=1, help="How many people work, for a team.")] = None,
     gold: Annotated[Path | None, typer.Option(metavar="FILE", help="Labels that you are sure of.")] = None,
+    predictions: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A model's labels for the items. It may be repeated."),
+    ] = None,
     column: Annotated[
         list[str] | None, typer.Option(metavar="ROLE=NAME", help="The item, text, image or audio column.")
     ] = None,
@@ -138,6 +142,7 @@ def init(
         gold=gold,
         gold_encoding=gold_encoding,
         no_fees=no_fees,
+        predictions=predictions or (),
     )
     if gold:
         with as_options(encoding="--gold-encoding"):
@@ -281,10 +286,12 @@ def _describe_terms(items: "Source", terms: "Terms") -> list[str]:
     from orchestrator.files.base.header import listed
     from orchestrator.money import dollars
 
+    answers = "one answer" if terms.first_answers == 1 else f"{terms.first_answers} answers"
+    whom = "each" if terms.first_items == terms.items else f"each of {terms.first_items:,}"
     lines = [
         f"  {terms.items:,} {items.noun}s, {terms.items_per_hit} to a HIT at {dollars(terms.reward_cents)}:"
         f" {dollars(terms.hourly_cents)} an hour, if one takes {terms.seconds_per_item:g} seconds.",
-        f"  The first {terms.first_answers} answers for each cost {dollars(terms.first_round_cents)}"
+        f"  The first round, {answers} for {whom}, costs {dollars(terms.first_round_cents)}"
         f"{'' if terms.no_fees else ' with fees'}."
         f" The rest of the {dollars(terms.budget_cents)} budget is for those in doubt.",
         *_low_pay(terms.hourly_cents, dollars),
@@ -358,6 +365,7 @@ def rehearse(
     accuracy: Annotated[float, _share("How often an honest worker is right on an ordinary item.")] = 0.9,
     spammer_share: Annotated[float, _share("The workers who ignore the item.")] = 0.1,
     hard_share: Annotated[float, _share("The items that split even good workers.")] = 0.04,
+    model_accuracy: Annotated[float, _share("How often the campaign's first predictions are right.")] = 0.9,
     seconds_per_item: Seconds = None,
     seed: Annotated[int, typer.Option(min=0, help="Picks the crowd and the sample.")] = 0,
     as_json: JsonFlag = False,
@@ -368,10 +376,24 @@ def rehearse(
 
     settings = load_settings(campaign)
     log_to_stderr(level=logging.WARNING)
-    assumptions = forecast.Assumptions(workers, accuracy, spammer_share, hard_share, seconds_per_item, seed)
+    assumptions = forecast.Assumptions(
+        workers,
+        accuracy,
+        spammer_share,
+        hard_share,
+        seconds_per_item,
+        seed,
+        model_accuracy if settings.predictions else None,
+    )
     with console(stderr=True).status("Rehearsing on a simulated crowd"):
         found = forecast.rehearse(settings, assumptions)
     lines = _describe_forecast(found, settings.money)
+    if settings.predictions:
+        lines.insert(
+            2, f"Model    assumed {model_accuracy:.0%} right, and wrong mostly where it is least sure"
+        )
+    elif settings.features:
+        lines.insert(2, "Features not known to help until real people answer, so they may lower this cost")
     if found.hit_seconds > settings.task.minutes_allowed * 60 / 2:
         lines.append("Slower workers would run out of time. Raise task.minutes_allowed.")
     console(stderr=as_json).print("\n".join(lines))

@@ -23,12 +23,11 @@ def posterior(answers: Answers, gold: Ints | None = None) -> Floats:
     votes = answers.votes().astype(np.float32)
     if answers.n_labels < 2 or not len(answers):
         return with_gold(vote_shares(votes), gold)
-    crowd = _Crowd(answers, gold)
+    crowd = Crowd(answers, gold)
     answered = answers.per_item().astype(np.float32)
     known = np.minimum(answered, 1)
     shares = with_gold(votes / np.maximum(answered, 1)[:, None], gold)
-    vote_weight = np.log1p(tuning.FIRST_GUESS / (1 - tuning.FIRST_GUESS) * answers.n_labels, dtype=np.float32)
-    belief = with_gold(bayes_rule(votes * vote_weight, crowd.log_prior(known @ shares)), gold)
+    belief = with_gold(bayes_rule(votes * crowd.vote_weight, crowd.log_prior(known @ shares)), gold)
     for _ in range(tuning.STEPS):
         belief = with_gold(bayes_rule(crowd.log_likelihood(belief), crowd.log_prior(known @ belief)), gold)
     return belief
@@ -51,7 +50,7 @@ def sureness(answers: Answers, belief: Floats, label: Ints, gold: Ints | None = 
 def _correlation(answers: Answers, belief: Floats, gold: Ints | None) -> float:
     """The one under which each item's earlier answers best predict its next."""
     answers = answers.take(np.argsort(answers.item, kind="stable"))
-    crowd, earlier = _Crowd(answers, gold), answers.places()
+    crowd, earlier = Crowd(answers, gold), answers.places()
     later = np.flatnonzero(earlier >= 2)
     later = later[:: len(later) * answers.n_labels // _CELLS_TO_PREDICT + 1]
     counts, of_use = earlier[later], np.isin(answers.item, answers.item[later], kind="table")
@@ -68,11 +67,16 @@ def _correlation(answers: Answers, belief: Floats, gold: Ints | None) -> float:
     return max((tenths / 10 for tenths in range(11)), key=fit)
 
 
-class _Crowd:
+class Crowd:
     """What stays the same from one step to the next."""
 
-    def __init__(self, answers: Answers, gold: Ints | None) -> None:
+    def __init__(self, answers: Answers, gold: Ints | None, *, beside_models: bool = False) -> None:
         self.answers = answers
+        self.guess = tuning.GUESS_BESIDE_MODELS if beside_models else tuning.FIRST_GUESS
+        self.row_prior = (
+            tuning.ROW_PRIOR_BESIDE_MODELS * answers.n_labels if beside_models else tuning.ROW_PRIOR
+        )
+        self.vote_weight = np.log1p(self.guess / (1 - self.guess) * answers.n_labels, dtype=np.float32)
         self.responses = Responses(answers)
         self.lean = _gold_lean(answers, gold)
         self.favouritism = _favouritism(answers, self.responses)
@@ -91,7 +95,7 @@ class _Crowd:
         """
         answers, responses = self.answers, self.responses
         right, labels = belief.take(self.cell), np.arange(answers.n_labels, dtype=np.int32)[:, None]
-        expected = tuning.FIRST_GUESS + (1 - tuning.FIRST_GUESS) / answers.n_labels
+        expected = self.guess + (1 - self.guess) / answers.n_labels
         crowd_accuracy = float(shrunk(right.sum(), len(answers), expected, tuning.CROWD_PRIOR))
         hits, counts = np.bincount(answers.worker, right).astype(np.float32), responses.tally(belief)
         totals = responses.by_worker(counts)
@@ -103,7 +107,7 @@ class _Crowd:
             this_item = belief.take(item, axis=0)
             alike = np.maximum(counts.take(response, axis=0) - this_item, 0)
             seen = totals.take(worker, axis=0) - this_item
-            own = np.log(shrunk(alike, seen, self._chance(labels == label, accuracy).T, tuning.ROW_PRIOR))
+            own = np.log(shrunk(alike, seen, self._chance(labels == label, accuracy).T, self.row_prior))
             return np.asarray((1 - tuning.EQUAL_SAY) * own + anyone.take(label, axis=0))
 
         columns: list[Any] = [answers.item, answers.worker, answers.label, responses.of_answer, right]

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from orchestrator.inference import bayes
 from orchestrator.inference.answers import Answers, Flags, Floats, Ints
+from orchestrator.inference.models.inputs import Models
+from orchestrator.inference.models.prior import Assistance, with_models
 from orchestrator.inference.vote import minority_share, top_label, vote_shares
 from orchestrator.inference.workers.spammers import WorkerScores, score_workers, wild
 from orchestrator.inference.workers.turning import split_at_turns, stand_ins
@@ -45,6 +47,8 @@ class Beliefs:
     excluded: Flags
     """Per worker: buy nothing more from them."""
     suspects: list[Suspect]
+    assistance: Assistance | None = None
+    """None without predictions or features."""
 
     # The rest is for ratings and ticks, whose `label` is the kind's code and which have no `probabilities`.
     doubt: Floats | None = None
@@ -53,6 +57,11 @@ class Beliefs:
     """Per item, a row of the kind's own figures."""
     worker_traits: Mapping[str, Floats] = field(default_factory=dict)
     """The kind's own columns of the workers file."""
+
+    @property
+    def predicted(self) -> Flags:
+        """Per item: its label comes from the models alone."""
+        return np.asarray((self.label >= 0) & (self.answered == 0) & ~self.taught)
 
 
 @dataclass(frozen=True)
@@ -75,6 +84,7 @@ class Model:
     """Its probabilities multiply answers together, and so are too sure to serve as a confidence."""
     judges: bool = True
     drops_poor: bool = False
+    takes_predictions: bool = False
 
 
 @dataclass(frozen=True)
@@ -93,6 +103,7 @@ class Study:
     wild: Flags
     trusted: Flags
     """Per stint: the user has vouched for this worker."""
+    assistance: Assistance | None
 
     def excluded(self, model: Model, s: float) -> Flags:
         """Per stint. `s` is the spammer score below which a worker is excluded."""
@@ -103,7 +114,13 @@ class Study:
 
 
 def study(
-    answers: Answers, gold: Ints | None, *, judging: bool, first_round: int, trusted: Sequence[int] = ()
+    answers: Answers,
+    gold: Ints | None,
+    models: Models | None = None,
+    *,
+    judging: bool,
+    first_round: int,
+    trusted: Sequence[int] = (),
 ) -> Study:
     """Examine the workers, from answers in order of arrival.
 
@@ -117,11 +134,23 @@ def study(
     vouched = np.isin(np.concatenate([np.arange(answers.n_workers), turned]), trusted)
     vetting = replace(vetting, found_out=vetting.found_out & ~vouched)
     heard = stints.take(~vetting.found_out[stints.worker]) if vetting.found_out.any() else stints
-    posterior = bayes.posterior(heard, gold)
+    posterior, assistance = bayes.posterior(heard, gold), None
+    if models:
+        posterior, assistance = with_models(models, heard, gold, posterior)
     telling = telling_answers(stints, heard, vetting.suspects)
     scores = score_workers(telling, posterior)
     return Study(
-        answers, gold, stints, turned, vetting, heard, posterior, scores, wild(telling, posterior), vouched
+        answers,
+        gold,
+        stints,
+        turned,
+        vetting,
+        heard,
+        posterior,
+        scores,
+        wild(telling, posterior),
+        vouched,
+        assistance,
     )
 
 
@@ -135,10 +164,11 @@ def infer(model: Model, found: Study, excluded: Flags) -> Beliefs:
     tied = (counted > 0) & (top_label(votes) < 0)
     taught = np.zeros(answers.n_items, dtype=bool) if gold is None else gold >= 0
 
+    vouched = found.assistance.label >= 0 if found.assistance else np.zeros_like(taught)
     probabilities = model.probabilities(Fit(heard, gold, votes, posterior))
-    if (unheard := (heard.per_item() == 0) & (answered > 0) & ~taught).any():
+    if (unheard := (heard.per_item() == 0) & (answered > 0) & ~taught & ~vouched).any():
         probabilities[unheard] = vote_shares(_LAST_RESORT * answers.votes()[unheard])
-    label = np.where((answered > 0) | taught, top_label(probabilities), -1)
+    label = np.where((answered > 0) | taught | vouched, top_label(probabilities), -1)
     person, latest = stand_ins(answers.n_workers, turned)
     return Beliefs(
         label=label,
@@ -156,6 +186,7 @@ def infer(model: Model, found: Study, excluded: Flags) -> Beliefs:
         worker_score=found.scores.score[latest],
         excluded=excluded[latest],
         suspects=[suspect.renumbered(person) for suspect in found.vetting.suspects],
+        assistance=found.assistance,
     )
 
 

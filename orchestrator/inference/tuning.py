@@ -32,6 +32,59 @@ GOLD_ANSWERS = 4.0
 GOLD_SHARE = 0.25
 """Gold items get their answers first, as they teach the model, but take at most this share of all."""
 
+# Predictions and features
+
+SAMPLE_SHARE = 0.06
+LEAST_SAMPLE = 40
+MOST_SAMPLE = 400
+"""The random sample on which models are first tried: a share of the items, within these bounds."""
+SPOT_CHECKS = 0.05
+LEAST_SPOT_CHECKS = 0.02
+"""After it, a random item goes to people for every twenty answers, and at least this share of the items."""
+LEAST_COMPARED = 20
+TRUST_ERRORS = 3.5
+LEAST_KAPPA = 0.1
+"""A model has no say until it beats chance on so many items, by so many standard errors and this kappa."""
+GUESS_BESIDE_MODELS = 0.85
+"""In place of FIRST_GUESS. It is high, so that a disagreement is first held against the model."""
+ROW_PRIOR_BESIDE_MODELS = 1.0
+"""For each label, in place of ROW_PRIOR. Or a model's mistakes would pass for workers' confusion."""
+MODEL_STEPS = 3
+BANDS = 4
+SCALE_SPREAD = 1.0
+BONUS_SPREAD = 1.5
+BAND_SPREAD = 0.3
+LABEL_SPREAD = 0.7
+"""The standard deviations of the priors on a model's weights, in log odds."""
+INDEPENDENCE_PRIOR = 1.0
+GOLD_BENEFIT = 3.0
+"""The evidence, in nats, that it takes for split items, or for gold, to take away a model's say."""
+INDEPENDENCE = (0.2, 0.45)
+"""On split items, a model's say goes from none to full between these.
+
+Hard items mislead any model as they do people.
+"""
+SIDES_RIGHTLY = 0.65
+SPLITS_BENEFIT = 4.0
+"""A sound model takes the right side of a split this often. It takes so many nats to disprove that."""
+SAY_TO_SETTLE = 0.5
+"""If gold leaves them less say than this, the models spare no item its first answer, or its second."""
+DISPUTES_PRIOR = 5.0
+DISPUTES_WON = 0.25
+"""Models may overrule an answer in full once later answers have sided with them this often."""
+UNCHECKED_DOUBT = 0.2
+"""The doubt left in a label that the models were never checked on. Each check of that label divides it."""
+CONTRADICTED = 0.15
+"""Added to the need of an item whose one answer differs from the models."""
+TOO_DOUBTFUL = 0.2
+TIGHT_ALLOWANCE = 1.5
+"""With an allowance from 1 to this, an item in that much doubt gets its answer before any gets a second."""
+FEATURE_AXES = 256
+RIDGE_PENALTIES = (0.3, 1.0, 3.0, 10.0, 30.0)
+MOST_TO_LEARN = 10_000
+MOST_TO_WEIGH = 4000
+"""The features are learnt from, and the weights fitted on, at most so many answered items."""
+
 # Judging workers
 
 LEAST_EVIDENCE = 3.0

@@ -14,6 +14,7 @@ import tomli_w
 from orchestrator.errors import InputError
 from orchestrator.files.write import replacing, write_table
 from orchestrator.inference.answers import Answers, Ints
+from orchestrator.inference.models.inputs import Models
 from orchestrator.policy.calibration.choice import Calibration, Row, calibrate
 from orchestrator.policy.calibration.grid import BASELINE_ANSWERS, Outcomes, Trial, is_fixed, search
 from orchestrator.policy.calibration.proposal import Proposal
@@ -46,8 +47,10 @@ def run_search(
     shuffles: int,
     seed: int,
     on_progress: Callable[[int, int], None],
+    models: Models | None = None,
 ) -> Calibration:
     """N_max is `max_answers`, or less if no gold item has so many. Progress is (trials done, of)."""
+    models = models and models.take(np.flatnonzero((gold >= 0) & (answers.per_item() > 0)))
     answers, gold = gold_subset(answers, gold)
     if answers.n_items < _LEAST_GOLD:
         raise InputError(f"gold: calibration needs {_LEAST_GOLD} or more gold items that have answers")
@@ -65,7 +68,16 @@ def run_search(
                 on_progress(done, len(trials))
                 yield outcomes
 
-    grid = search(answers, gold, depth, shuffles=shuffles, seed=seed, methods=methods, mapper=on_all_cores)
+    grid = search(
+        answers,
+        gold,
+        depth,
+        shuffles=shuffles,
+        seed=seed,
+        methods=methods,
+        mapper=on_all_cores,
+        models=models,
+    )
     return calibrate(grid, target_accuracy, seed)
 
 

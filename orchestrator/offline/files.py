@@ -14,10 +14,11 @@ from orchestrator.files.items import gold_codes, gold_labels, gold_sheet
 from orchestrator.files.lookalikes import loose_id
 from orchestrator.files.write import spare_inputs, write_table
 from orchestrator.inference.answers import Ints
+from orchestrator.offline.models import policy_with_models
 from orchestrator.offline.runs import Result, index_labels, may_be_rare, per_item
 from orchestrator.policy.settings import Policy
 from orchestrator.settings_file import read_toml
-from orchestrator.task.kinds import Choice, Kind, checked_policy
+from orchestrator.task.kinds import Choice, Kind
 from orchestrator.task.labels import match_labels, usual_labels
 
 RESULT_FILES = ("labels", "answers", "workers")
@@ -66,17 +67,23 @@ def _rows_for(items: list[str], sheet: Sheet, note: Callable[[str], None]) -> Sh
 
 
 def read_policy(
-    path: Path | None, overrides: Mapping[str, object], kind: Kind | type[Kind] = Choice
+    path: Path | None,
+    overrides: Mapping[str, object],
+    kind: Kind | type[Kind] = Choice,
+    models: str | None = None,
 ) -> Policy:
-    """The [policy] table of a policy.toml or a campaign, with the options that were given on top."""
+    """The [policy] table of a policy.toml or a campaign, with the options that were given on top.
+
+    `models` is the option that brings predictions or features, if one does.
+    """
     given = {key: value for key, value in overrides.items() if value is not None}
     if path is None:
-        return checked_policy(kind, given)
+        return policy_with_models(kind, given, models)
     document = read_toml(path)
     settings = document.get("policy", document)
     if not isinstance(settings, dict):
         raise InputError(f"{path}: policy: this is not a table")
-    return checked_policy(kind, settings | given, f"{path}: ")
+    return policy_with_models(kind, settings | given, models, f"{path}: ")
 
 
 def prepare_folder(out: Path, names: Iterable[str], inputs: Iterable[Path | None]) -> None:

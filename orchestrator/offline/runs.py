@@ -16,11 +16,13 @@ from orchestrator.files.answers import AnswerTable
 from orchestrator.files.base.limits import MAX_LABELS, check_job, check_responses
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.inference.beliefs import Beliefs
+from orchestrator.inference.models.inputs import Models
 from orchestrator.policy.audit import Audit, Measured, split_gold
 from orchestrator.policy.replay import Round, replay, shuffled, take_all
+from orchestrator.policy.savings import ModelFigures, model_figures, saved_answers
 from orchestrator.policy.settings import Policy
 from orchestrator.policy.states import SUSPECT, ItemState, advice, item_states
-from orchestrator.task.kinds import Choice
+from orchestrator.task.kinds import Choice, assessor
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +44,11 @@ class Result:
     def labels(self) -> dict[Any, Any]:
         """Each item's label, or None on a tie or with no answer."""
         return dict(zip(self.table.items, self.table.kind.values(self._label), strict=True))
+
+    @property
+    def models(self) -> list[ModelFigures]:
+        """How each set of predictions, and the features, fared."""
+        return model_figures(self.beliefs, saved_answers(self.states, self.beliefs.answered))
 
     @property
     def _label(self) -> Ints:
@@ -87,6 +94,7 @@ class Result:
             "ran_out": self.states.count("no_workers_left"),
             "states": dict(Counter(self.states).most_common()),
             "warnings": advice(Counter(self.states), SUSPECT),
+            "models": [asdict(model) for model in self.models],
             "accuracy": self.score.accuracy if isinstance(self.score, Audit) else None,
             "truth": self.score and asdict(self.score),
             "audit": self.audit and asdict(self.audit),
@@ -98,21 +106,33 @@ class Result:
         )
 
 
-def aggregate_table(table: AnswerTable, policy: Policy, gold: Ints, truth: Ints) -> Result:
+def aggregate_table(
+    table: AnswerTable, policy: Policy, gold: Ints, truth: Ints, models: Models | None = None
+) -> Result:
     """Use every answer. Nothing can be bought, so no item is in doubt merely for having fewer than n."""
     taught, audited = split_gold(table.items, gold)
-    end = take_all(policy.model_copy(update={"n": 1}), table.answers, taught, table.kind.assess)
+    end = take_all(policy.model_copy(update={"n": 1}), table.answers, taught, assessor(table.kind, models))
     states = item_states(policy, [end.decision], end.supply, otherwise=ItemState.IN_DOUBT, closed={})
     states[(end.beliefs.label < 0) & (states == ItemState.AGREED)] = ItemState.IN_DOUBT.value
-    states[end.beliefs.answered == 0] = ItemState.NO_ANSWERS.value
+    states[(end.beliefs.answered == 0) & ~end.beliefs.predicted] = ItemState.NO_ANSWERS.value
     return _result(table, policy, end, states, np.maximum(taught, audited), audited, truth)
 
 
-def replay_table(table: AnswerTable, policy: Policy, gold: Ints, truth: Ints, seed: int | None) -> Result:
+def replay_table(
+    table: AnswerTable,
+    policy: Policy,
+    gold: Ints,
+    truth: Ints,
+    seed: int | None,
+    models: Models | None = None,
+) -> Result:
     """Use the answers that the policy buys. Items end in the states that a campaign would give them."""
     taught, audited = split_gold(table.items, gold)
     end = replay(
-        policy, table.answers if seed is None else shuffled(table.answers, seed), taught, table.kind.assess
+        policy,
+        table.answers if seed is None else shuffled(table.answers, seed),
+        taught,
+        assessor(table.kind, models),
     )
     short = policy.answers_per_item is not None and not end.decision.progress.stopped
     closed = dict.fromkeys(np.flatnonzero(end.supply.closed).tolist(), ItemState.NO_WORKERS_LEFT.value)

@@ -40,7 +40,7 @@ def plan_checks(policy: Policy, beliefs: Beliefs, supply: Supply, earlier: tuple
     plan = Checking()
     for suspect in beliefs.suspects:
         members = frozenset(suspect.group.members.tolist())
-        sample = next((check.sample for check in earlier if check.members & members), {})
+        sample = next((check.sample for check in earlier if _is_about(check, members, beliefs)), {})
         size, rounds = _affordable(policy, suspect, supply)
         done = _rounds_done(dict(list(sample.items())[:size]), supply.received)
         contradicted = suspect.compared >= 0.75 * size and suspect.agreement < CONFIRMING
@@ -61,6 +61,16 @@ def plan_checks(policy: Policy, beliefs: Beliefs, supply: Supply, earlier: tuple
                     plan.barred |= dict.fromkeys(_next_round(sample, supply), members)
         plan.checks.append(Check(members=members, sample=sample))
     return plan
+
+
+def _is_about(check: Check, members: frozenset[int], beliefs: Beliefs) -> bool:
+    """With models, a group that grows is checked afresh.
+
+    Their first round is so small that a ring's other members come later, and would pass for outsiders.
+    """
+    if beliefs.assistance and len(members) <= LARGEST_RING:
+        return members <= check.members
+    return bool(check.members & members)
 
 
 def _affordable(policy: Policy, suspect: Suspect, supply: Supply) -> tuple[int, int]:

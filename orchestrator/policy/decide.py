@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from orchestrator.inference.answers import Floats, Ints
+from orchestrator.inference.answers import Flags, Floats, Ints
 from orchestrator.inference.beliefs import Beliefs
 from orchestrator.inference.workers.vetting import LARGEST_RING, Suspect, Verdict
 from orchestrator.policy.checks import Check, plan_checks
@@ -43,6 +43,8 @@ class Progress(Rounds):
 @dataclass(frozen=True)
 class Decision(Plan):
     progress: Progress
+    predicted: Flags
+    """Per item: it has a label from the models, and no answer."""
     doubts: Ints
     """Per item: a `Doubt`."""
     barred: dict[int, frozenset[int]]
@@ -73,6 +75,7 @@ def decide(policy: Policy, beliefs: Beliefs, supply: Supply, progress: Progress)
         progress=Progress(**dict(plan.progress) | {"checks": checking.checks}),
         doubts=np.where(beliefs.taught, Doubt.NONE, doubts),
         barred=checking.barred,
+        predicted=beliefs.predicted & (supply.received == 0),
     )
 
 
@@ -80,6 +83,9 @@ def _doubts(policy: Policy, beliefs: Beliefs, supply: Supply, unsettled: list[Su
     doubts = np.full(len(supply.received), Doubt.NONE, dtype=np.int8)
     for suspect in unsettled:
         doubts[suspect.items] = np.maximum(doubts[suspect.items], _DOUBT_OF[suspect.verdict])
+    if beliefs.assistance and 2 * np.count_nonzero(doubts) > np.count_nonzero(beliefs.answered):
+        # The models were tried against these very workers, so their labels are no safer.
+        doubts[beliefs.predicted] = doubts.max()
     if policy.parts.model.judges:
         blank = supply.received - beliefs.answered
         given_up = (supply.cannot_tell >= _UNCLEAR_AT) | (blank > LARGEST_RING)

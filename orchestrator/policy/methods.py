@@ -36,5 +36,8 @@ METHODS = {
     "dawid-skene": Method(
         Model(lambda fit: dawid_skene(fit.heard, fit.gold), weighs_workers=True), SplitVote(least_counted=inf)
     ),
-    "bayes": Method(Model(lambda fit: fit.posterior, weighs_workers=True, drops_poor=True), Waves()),
+    "bayes": Method(
+        Model(lambda fit: fit.posterior, weighs_workers=True, drops_poor=True, takes_predictions=True),
+        Waves(),
+    ),
 }

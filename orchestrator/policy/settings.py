@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from orchestrator.errors import InputError, describe_invalid
 from orchestrator.inference.answers import Answers, Flags, Ints
 from orchestrator.inference.beliefs import Beliefs, Study, infer, study
+from orchestrator.inference.models.inputs import Models
 from orchestrator.policy.methods import METHODS, Method
 from orchestrator.policy.rules.base import MOST_ANSWERS, Limits, Rule
 from orchestrator.policy.rules.until_sure import UntilSure
@@ -42,12 +43,28 @@ class Policy(Limits):
 
     @model_validator(mode="after")
     def _first_answers_fit(self) -> Self:
-        for key, limit in [("max_answers", self.max_answers), ("answers_per_item", self.answers_per_item)]:
+        allowance = (
+            None
+            if self.parts.model.takes_predictions and self.parts.rule.spends_allowance
+            else self.answers_per_item
+        )
+        for key, limit in [("max_answers", self.max_answers), ("answers_per_item", allowance)]:
             if limit is not None and limit < self.first_answers:
                 raise ValueError(
                     f"{key} = {limit:g} is less than the n = {self.n} answers that items start with"
                 )
         return self
+
+    def check_models(self, given: str | None, source: str = "") -> None:
+        """Refuse a policy that does not fit. `given` is the key or option that brings models, if any does."""
+        if given and not self.parts.model.takes_predictions:
+            able = " or ".join(name for name, method in METHODS.items() if method.model.takes_predictions)
+            raise InputError(f"{source}{given}: only the method {able} can use them, not {self.method}")
+        if not given and (allowance := self.answers_per_item or 1) < 1:
+            raise InputError(
+                f"{source}answers_per_item = {allowance:g} leaves items without an answer."
+                " Give at least 1, or bring predictions or features"
+            )
 
     @classmethod
     def checked(cls, settings: Mapping[str, object], source: str = "") -> Self:
@@ -80,16 +97,33 @@ class KindPolicy(Policy):
 
 
 def assess(
-    policy: Policy, answers: Answers, gold: Ints | None = None, *, trusted: Sequence[int] = ()
+    policy: Policy,
+    answers: Answers,
+    gold: Ints | None = None,
+    models: Models | None = None,
+    *,
+    trusted: Sequence[int] = (),
 ) -> Beliefs:
     """What the policy's model makes of the answers."""
-    found = study_for(policy, answers, gold, trusted=trusted)
+    found = study_for(policy, answers, gold, models, trusted=trusted)
     return infer(policy.parts.model, found, excluded_by(policy, found))
 
 
-def study_for(policy: Policy, answers: Answers, gold: Ints | None, *, trusted: Sequence[int] = ()) -> Study:
+def study_for(
+    policy: Policy,
+    answers: Answers,
+    gold: Ints | None,
+    models: Models | None = None,
+    *,
+    trusted: Sequence[int] = (),
+) -> Study:
     return study(
-        answers, gold, judging=policy.parts.model.judges, first_round=policy.first_answers, trusted=trusted
+        answers,
+        gold,
+        models,
+        judging=policy.parts.model.judges,
+        first_round=policy.first_answers,
+        trusted=trusted,
     )
 
 

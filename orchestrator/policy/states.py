@@ -15,12 +15,14 @@ from orchestrator.policy.settings import Policy
 class ItemState(StrEnum):
     OPEN = "open"
     AGREED = "agreed"
+    PREDICTED = "predicted"
     GOLD = "gold"
     OWN = "own"
     DISPUTED = "disputed"
     AGAINST_GOLD = "against_gold"
     UNCHECKED = "unchecked"
     CANT_TELL = "cant_tell"
+    PREDICTED_UNSURE = "predicted_unsure"
     AT_LIMIT = "at_limit"
     OUT_OF_BUDGET = "out_of_budget"
     NO_WORKERS_LEFT = "no_workers_left"
@@ -31,7 +33,7 @@ class ItemState(StrEnum):
     NO_ANSWERS = "no_answers"
 
 
-SETTLED = (ItemState.AGREED, ItemState.GOLD, ItemState.OWN)
+SETTLED = (ItemState.AGREED, ItemState.PREDICTED, ItemState.GOLD, ItemState.OWN)
 SUSPECT = (ItemState.DISPUTED, ItemState.AGAINST_GOLD, ItemState.UNCHECKED)
 """The labels may be wrong wholesale, however unanimous the votes."""
 
@@ -51,6 +53,8 @@ _ADVICE = {
     " confirmed them. Add gold labels or another worker, and run again. If these workers are your whole"
     " team, say so with workers.crowd_size.",
     ItemState.CANT_TELL: "Workers could not tell. Check that the items display, and that some label fits.",
+    ItemState.PREDICTED_UNSURE: "No person has seen them, and the models that labelled them are not sure."
+    " Use the labels with care, or raise the budget or policy.answers_per_item and run again.",
     ItemState.AT_LIMIT: "The answers stayed split. Settle them yourself with `crowdtally review`.",
     ItemState.OUT_OF_BUDGET: "Raise the budget, or policy.answers_per_item if you set it, and run again.",
     ItemState.NO_WORKERS_LEFT: "Nobody was left to ask. Bring in another worker, raise workers.crowd_size if"
@@ -77,7 +81,12 @@ def item_states(
     states[list(closed)] = list(closed.values())
     if otherwise is not ItemState.IN_DOUBT:
         states[supply.received >= policy.max_answers] = ItemState.AT_LIMIT.value
-    states[~np.any([decision.in_doubt for decision in decisions], axis=0)] = ItemState.AGREED.value
+    sure = ~np.any([decision.in_doubt for decision in decisions], axis=0)
+    predicted = np.all([decision.predicted for decision in decisions], axis=0)
+    if otherwise not in (ItemState.OPEN, ItemState.STOPPED):
+        states[predicted & (states == otherwise.value)] = ItemState.PREDICTED_UNSURE.value
+    states[sure] = ItemState.AGREED.value
+    states[sure & np.any([decision.predicted for decision in decisions], axis=0)] = ItemState.PREDICTED.value
     doubts = np.max([decision.doubts for decision in decisions], axis=0)
     for doubt, state in _STATE_OF.items():
         # While a check is under way, the group is not yet anything to warn of.

@@ -1,8 +1,8 @@
-"""The demo: one adaptive campaign beside what a fixed number of answers would have given and cost."""
+"""The demo: adaptive campaigns, each beside what a fixed number of answers would have given and cost."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
@@ -13,6 +13,7 @@ import tomli_w
 from orchestrator.campaign.setup.settings import Settings, load_settings
 from orchestrator.files.answers import read_answers
 from orchestrator.files.items import read_gold
+from orchestrator.files.results import Columns
 from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Flags, Floats
 from orchestrator.inference.vote import chance_right
@@ -22,6 +23,9 @@ from orchestrator.policy.calibration.prices import levels_between
 from orchestrator.policy.replay import shuffled
 from orchestrator.rehearsal.sentences import QUESTION, sentences
 from orchestrator.rehearsal.stage import Stage
+
+_MODEL_ERROR = (0.25, 1)
+"""The shape of a beta distribution: most items are easy for the model, and a few are a coin toss."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,15 @@ class Outcome:
     answers: int
     answers_per_item: float
     cost_cents: int
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    method: str
+    folder: str
+    tables: Mapping[str, Columns] = field(default_factory=dict)
+    """Further files of the campaign, by key."""
 
 
 class Scenario(Protocol):
@@ -74,6 +87,17 @@ class Simulated:
     def fixed(self, stage: Stage, item: str, count: int) -> Sequence[str]:
         return [label for _, label in self._crowd.sample(stage.field(item), self.task["labels"], count)]
 
+    def predictions(self) -> Columns:
+        """A simulated model. It is right about 9 times in 10, and claims half the errors that it makes."""
+        random = np.random.default_rng([self._traits["seed"], 1])
+        error = random.beta(*_MODEL_ERROR, len(self.truth)) / 2
+        is_yes = (np.array(list(self.truth.values())) == "yes") ^ (random.random(len(error)) < error)
+        return {
+            "item": list(self.truth),
+            "label": np.where(is_yes, "yes", "no").tolist(),
+            "confidence": 1 - error / 2,
+        }
+
 
 class Recorded:
     """A folder with answers.csv and gold.csv. Its rows are seldom in order of arrival, so we shuffle."""
@@ -97,8 +121,21 @@ class Recorded:
         return [label for _, label in self._given[item][:count]]
 
 
+def runs_of(scenario: Scenario, method: str | None) -> list[Run]:
+    """That method alone, or else the paper's rule, `bayes`, and on a simulated crowd `bayes` with a model."""
+    if method:
+        return [Run(method, method, method)]
+    runs = [Run(name, name, name) for name in ("filtered-vote", "bayes")]
+    if isinstance(scenario, Simulated):
+        model = {"predictions": scenario.predictions()}
+        runs.append(Run("bayes with a simulated model", "bayes", "bayes-with-model", model))
+    return runs
+
+
 @contextmanager
-def campaign_for(scenario: Scenario, policy: Mapping[str, object]) -> Iterator[Settings]:
+def campaign_for(
+    scenario: Scenario, policy: Mapping[str, object], tables: Mapping[str, Columns] | None = None
+) -> Iterator[Settings]:
     """The scenario as a user's files, with a budget that never binds."""
     with TemporaryDirectory(prefix="crowdtally-") as folder:
         write_table(
@@ -112,6 +149,9 @@ def campaign_for(scenario: Scenario, policy: Mapping[str, object]) -> Iterator[S
             "policy": policy,
             "marketplace": {"endpoint": "http://127.0.0.1:8600", "renewals": 0},
         }
+        for key, columns in (tables or {}).items():
+            document[key] = f"{key}.parquet"
+            write_table(Path(folder, f"{key}.parquet"), columns)
         path = Path(folder, "demo.toml")
         path.write_text(tomli_w.dumps(document), encoding="utf-8")
         yield load_settings(path)

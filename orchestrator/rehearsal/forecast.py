@@ -19,6 +19,7 @@ from orchestrator.inference.answers import Floats, Ints
 from orchestrator.market.crowds import SimulatedCrowd
 from orchestrator.policy.calibration.prices import levels_between
 from orchestrator.rehearsal.miniature import Miniature, shrink
+from orchestrator.rehearsal.models import truth_behind
 from orchestrator.rehearsal.stage import Stage, open_stage
 
 _USUAL_CROWD = 30
@@ -34,6 +35,8 @@ class Assumptions:
     hard_share: float
     seconds_per_item: float | None
     seed: int
+    model_accuracy: float | None = None
+    """Of the first file of predictions. Any others, and the features, know only what they share with it."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ def rehearse(settings: Settings, assumptions: Assumptions) -> Forecast:
         with open_stage(miniature.settings, seed=assumptions.seed) as stage:
             crowd = SimulatedCrowd(
                 stage.market,
-                _truth(original, miniature.items, stage, random),
+                _truth(original, miniature.items, stage, random, assumptions.model_accuracy),
                 workers=workers,
                 seed=assumptions.seed,
                 accuracy=assumptions.accuracy,
@@ -88,12 +91,18 @@ def _guess_seconds(settings: Settings) -> float:
     return guess_seconds(page, table.columns, table.path.parent, settings.task.effort)
 
 
-def _truth(original: Situation, items: Ints, stage: Stage, random: np.random.Generator) -> dict[str, str]:
-    """Gold or the earlier answers' label where there is one, and otherwise any label."""
+def _truth(
+    original: Situation, items: Ints, stage: Stage, random: np.random.Generator, model_accuracy: float | None
+) -> dict[str, str]:
+    """Gold or the earlier answers' label where there is one, then mostly the model's, and otherwise any."""
     records, truth = original.records, dict[str, str]()
     for index, question in enumerate(records.settings.task.asked):
         label = question.kind.random(random, len(records.names))
-        for better in (records.evidence.beliefs[index].label, records.known.gold[index]):
+        beliefs, models = records.evidence.beliefs[index], records.models[index]
+        known = [np.where(beliefs.predicted, -1, beliefs.label), records.known.gold[index]]
+        if models and models.predictions and model_accuracy is not None:
+            known.insert(0, truth_behind(models.predictions[0], model_accuracy, random))
+        for better in known:
             label = np.where(better >= 0, better, label)
         truth |= {stage.field(records.names[i], question.name): question.kind.text(label[i]) for i in items}
     return truth
@@ -103,10 +112,15 @@ def _scale_up(
     original: Situation, miniature: Miniature, stage: Stage, assumptions: Assumptions, seconds: float
 ) -> Forecast:
     settings, had = original.records.settings, original.records.evidence.stored
-    first = min(settings.policy.first_answers, assumptions.workers or _USUAL_CROWD)
-    first_levels = levels_between(had[original.buyable], first)
-    ended_with = stage.context.records.read().records.evidence.stored
-    further = levels_between(had[miniature.items].clip(first), ended_with) * len(had) / len(miniature.items)
+    first = np.minimum(original.first_answers, assumptions.workers or _USUAL_CROWD)
+    first_levels = levels_between(had, first * original.buyable)
+    ended = stage.context.records.read()
+    started_with = np.maximum(had[miniature.items], np.minimum(ended.first_answers, first.max()))
+    further = levels_between(started_with, ended.records.evidence.stored) * len(had) / len(miniature.items)
+    if len(
+        further
+    ):  # a miniature's random sample is a larger share of it, and stands for further answers too
+        further[0] += max(np.mean(ended.first_answers > 0) * len(had) - np.count_nonzero(first), 0)
     paces, assignments = _paces(stage)
     price = settings.price
     first_round = price.levels_cents(first_levels)

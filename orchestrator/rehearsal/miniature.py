@@ -15,6 +15,7 @@ from orchestrator.campaign.setup.settings import Settings
 from orchestrator.files.results import Columns, named
 from orchestrator.files.write import write_table
 from orchestrator.inference.answers import Ints
+from orchestrator.rehearsal.models import model_files
 from orchestrator.task.kinds import Pair
 from orchestrator.task.task import Question
 
@@ -59,6 +60,10 @@ def shrink(original: Situation, folder: Path, workers: int, random: np.random.Ge
         "workers": {"crowd_size": workers},
         **_known_labels(original, items, folder, bundle),
     }
+    if models := model_files(original.records, items, folder):
+        document |= models
+    elif (settings.policy.answers_per_item or 1) < 1:  # the models cover none of the sample
+        document["policy"] = settings.policy.model_copy(update={"answers_per_item": 1.0})
     document["task"]["fill_spare_slots"] = settings.fills_spare_slots
     return Miniature(Settings.model_validate(document, context=folder), items, is_whole)
 

@@ -56,7 +56,7 @@ def test_the_pages_example_runs_and_adds_items_mid_run(staffed, tmp_path, monkey
         [13, True, "agreed", 5.0],
     ]
     assert [labels[name].dtype.kind for name in ("item", "label", "stars")] == ["i", "b", "f"]
-    assert (status.state, status.answers, status.spent_cents) == ("converged", 9, staffed.charged_cents())
+    assert (status.state, status.answers, status.spent_cents) == ("converged", 6, staffed.charged_cents())
 
 
 @pytest.mark.slow

@@ -8,6 +8,7 @@ import numpy as np
 from tests.campaign.world import World, write_csv
 
 HOSTILE = ("guesser", "bot", "ring", "turncoat")
+MODELS = ("good", "poor", "random", "wrong", "wrong on one label")
 SUSPECT = {"disputed", "against_gold", "unchecked"}
 
 
@@ -32,10 +33,12 @@ class Scenario:
     """The label that bots give."""
     ring_noise: float = 0
     turns_after: int = 100
+    model: str | None = None
+    """One of MODELS, whose predictions the campaign is given. It needs the method `bayes`."""
 
     @classmethod
     def drawn(cls, seed):
-        """Every fourth crowd is wholly honest, and every fifth is a team of 2 to 5."""
+        """Every fourth crowd is wholly honest, and every fifth is a team of 2 to 5. Some have a model."""
         random = np.random.default_rng([seed, 11])
 
         def one_of(*choices):
@@ -49,9 +52,10 @@ class Scenario:
         if team and sum(people.values()) > 5:
             people["honest"] -= sum(people.values()) - 5
         shares = one_of((0.3, 0.7), (0.3, 0.7), (0.5, 0.5), (0.02, 0.98), (0.2,) * 5, (1 / 12,) * 12)
+        method = one_of("filtered-vote", "bayes")
         return cls(
             seed=seed,
-            method=one_of("filtered-vote", "bayes"),
+            method=method,
             shares=shares,
             questions=min(one_of(1, 1, 1, 2, 3), 16 // len(shares)),
             gold=one_of(0, 0, 60),
@@ -60,6 +64,7 @@ class Scenario:
             team=team,
             habit=one_of(0, 1),
             ring_noise=one_of(0, 0, 0.05),
+            model=one_of(*MODELS) if method == "bayes" and seed % 3 == 0 else None,
         )
 
     @property
@@ -114,6 +119,17 @@ class Crowd:
         self.guesses = {name: ways["guesser"]() for name in self.answers}
         self.given = dict.fromkeys(self.answers, 0)
         self.activity = {name: random.lognormal(0, 0.7) for name in self.answers}
+        self.predictions = (
+            {
+                "good": noisy(self.truth, 0.02),
+                "poor": noisy(self.truth, 0.35),
+                "random": np.random.default_rng([scenario.seed, 15]).integers(labels, size=shape),
+                "wrong": (self.truth + 1) % labels,
+                "wrong on one label": np.maximum(self.truth, 1),
+            }[scenario.model]
+            if scenario.model
+            else None
+        )
 
     def choose(self, name, item):
         self.given[name] += 1
@@ -154,13 +170,17 @@ def simulate(scenario, folder):
         "workers": {"crowd_size": len(crowd.answers)} if scenario.team else None,
         "marketplace": {"renewals": 0},
     }
+    if scenario.model:
+        rows = [[f"i{n}", *(labels[label] for label in row)] for n, row in enumerate(crowd.predictions)]
+        write_csv(folder / "model.csv", ["item", *crowd.questions], rows)
+        settings["predictions"] = "model.csv"
     with closing(World(folder, scenario.items, loopback=False, **settings)) as world:
         world.start().finish(lambda: crowd.work(world))
         status, table = world.status(), world.export()[scenario.gold :]
         excluded = {row["worker"] for row in world.export("workers") if row["excluded"].lower() == "true"}
         given = np.array([[row[question] for question in crowd.questions] for row in table])
         right = given == np.array(labels)[crowd.truth[scenario.gold :]]
-        agreed = np.array([row["state"] == "agreed" for row in table])
+        agreed = np.array([row["state"] in ("agreed", "predicted") for row in table])
         return Outcome(
             accuracy=float(right.mean()),
             agreed=int(agreed.sum()),
@@ -175,7 +195,7 @@ def simulate(scenario, folder):
 
 
 def misleads(scenario, outcome):
-    """Whether the labels called agreed are worse than one honest worker's, and nothing said so."""
+    """Whether the labels called settled are worse than one honest worker's, and nothing said so."""
     return scenario.protected and not outcome.warned and outcome.agreed_accuracy < scenario.accuracy
 
 

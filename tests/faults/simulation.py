@@ -22,7 +22,7 @@ from orchestrator.market.clock_steps import correct_future_times
 from orchestrator.market.core import accounts, work
 from orchestrator.market.core.base.schema import Hit, Requester
 from orchestrator.money import format_cents
-from tests.campaign.world import DAY, REQUESTER, Crash, World, crowd
+from tests.campaign.world import DAY, REQUESTER, Crash, World, crowd, write_csv
 from tests.faults.injection import Faults
 from tests.faults.invariants import check_books, check_cap, has_unsent_bonus
 from tests.faults.mishaps import back_up, copy_campaign, restore
@@ -83,6 +83,7 @@ def simulate(seed, rates=None, **settings):
         except Exception as error:
             raise AssertionError(f"seed {seed} failed: {error!r}") from error
         faults.struck["several questions"] += len(world.settings.task.asked) > 1
+        faults.struck["predictions"] += bool(world.settings.predictions)
         return faults.struck
 
 
@@ -95,6 +96,11 @@ def random_world(folder, chance, **settings):
     asked = chance.choice([{}, {}, several])
     # A full HIT costs 6 cents with its fee either way.
     price = chance.choice([{}, {"reward": None, "reward_per_item": "0.05" if per_hit == 1 else "0.0166"}])
+    if method == "bayes" and chance.random() < 0.6:
+        names = QUESTIONS[: len(asked["questions"])] if asked else ["label"]
+        rows = [[f"i{n}", *(chance.choice(["yes", "no"]) for _ in names)] for n in range(hits * per_hit - 1)]
+        write_csv(folder / "model.csv", ["item", *names], rows)
+        settings |= {"predictions": "model.csv"}
     return World(
         folder,
         hits * per_hit,

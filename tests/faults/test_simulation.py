@@ -12,10 +12,10 @@ from orchestrator.campaign.tick.account import check as account
 from orchestrator.campaign.tick.hits import observe
 from orchestrator.campaign.tick.purchases import act, reserve
 from orchestrator.mturk.client import BotoMarketplace
-from tests.campaign.world import World, crowd
+from tests.campaign.world import World, crowd, write_csv
 from tests.faults.injection import Faults
 from tests.faults.invariants import check_books, has_unsent_bonus
-from tests.faults.simulation import Run, Seat, simulate
+from tests.faults.simulation import RATES, Run, Seat, simulate
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -134,3 +134,19 @@ def test_a_bonus_is_paid_once_after_a_crash_at_each_call_and_commit_in_turn(tmp_
         assert point > 10
         assert world.charged_cents() == 18 + 12 * point
         check_books(world)
+
+
+@pytest.mark.slow
+def test_a_model_that_earns_trust_under_faults(tmp_path):
+    """The seeded campaigns are too small for that."""
+    truth = {f"i{n}": ("yes", "no")[n % 2] for n in range(200)}
+    write_csv(tmp_path / "model.csv", ["item", "label"], truth.items())
+    settings = {"task": {"items_per_hit": 20}, "policy": {"method": "bayes"}, "predictions": "model.csv"}
+    with closing(World(tmp_path, len(truth), loopback=False, **settings)) as world:
+        rates = {kind: 3 * rate for kind, rate in RATES.items() if kind.startswith(("crash", "lost", "5xx"))}
+        faults = Faults(world.clock, random.Random(0), rates)
+        run = Run(world, faults, crowd(6))
+        run._choose = lambda _, item: truth[item]
+        run.to_the_end()
+        assert faults.struck.total() and world.labels() == truth
+        assert world.status().item_states["predicted"] > 50

@@ -32,16 +32,15 @@ def test_7000_images_and_600_dollars_give_fair_pay_and_leave_room_for_doubt(tmp_
         os.link("photos/0.png", f"photos/{number}.png")
     terms = as_json("init", "photos", *ASK, "--budget", "$600")
     settings, catalog = written()
-    assert (len(catalog.rows), settings.budget, settings.policy.n) == (7000, 60_000, 3)
-    assert settings.policy.method == "filtered-vote"
+    assert (len(catalog.rows), settings.budget, settings.policy.method) == (7000, 60_000, "bayes")
+    assert '# method = "filtered-vote"\n# n = 3' in settings.path.read_text(encoding="utf-8")
     assert settings.task.reward_per_item * 3600 / 5 >= 1200
-    assert terms["first_round_cents"] == first_round_cents(settings, catalog) == 43_050
+    assert terms["first_round_cents"] == first_round_cents(settings, catalog) == 14_350
 
 
-def test_a_tight_budget_lowers_the_first_answers_and_never_the_pay(photos):
+def test_a_tight_budget_never_lowers_the_pay(photos):
     roomy = as_json("init", photos, *ASK, "--out", "roomy.toml")
     tight = as_json("init", photos, *ASK, "--budget", "1.50")
-    assert (roomy["first_answers"], tight["first_answers"]) == (3, 2)
     assert tight["reward_cents"] == roomy["reward_cents"]
     assert first_round_cents(*written()) <= 150
 
@@ -143,7 +142,7 @@ def test_nothing_is_overwritten(photos, tmp_path, taken):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["photos", *ASK, "--budget", "0.90"], r"--budget: \$0.90 is too small.* \$0.98"),
+        (["photos", *ASK, "--budget", "0.40"], r"--budget: \$0.40 is too small.* \$0.49"),
         (["photos", *ASK, "--budget", "lots"], "--budget: 'lots'"),
         (["photos", *ASK, "--labels", "yes"], "at least two labels"),
         (["photos", *ASK, "--labels", "yes,Yes"], "cannot be told apart"),

@@ -34,7 +34,7 @@ def test_it_is_marked_as_simulated_and_makes_no_state(photos, tmp_path):
     output = invoke("rehearse", "photos.toml", *FLAWLESS).output
     assert output.startswith("SIMULATED")
     assert "3 workers, 0% of them spammers and the rest 100% right" in output
-    assert "about $2.46 with fees" in output
+    assert "2.67 an item for 24 items" in output and "with fees" in output
     assert files_in(tmp_path) == before
     assert not Path("photos.crowdtally").exists()
 

@@ -111,6 +111,6 @@ def test_from_a_folder_of_images_to_labels(photos, tmp_path):
         assert charged_cents(market, "lab") == wages > 0
 
     with Path("results/labels.csv").open() as file:
-        labels = {row["item"]: (row["label"], row["answers"]) for row in csv.DictReader(file)}
+        labels = {row["item"]: row["label"] for row in csv.DictReader(file)}
     names = (path.relative_to(photos).as_posix() for path in photos.glob("*/*"))
-    assert labels == {name: ("yes" if "crow" in name else "no", "3") for name in names}
+    assert labels == {name: "yes" if "crow" in name else "no" for name in names}

@@ -187,7 +187,7 @@ def test_a_campaign_that_never_ran_has_a_report_and_gains_no_state(tmp_path):
     picture(tmp_path / "photos" / "0.png")
     invoke("init", tmp_path / "photos", "--labels", "a,b", "--out", tmp_path / "new.toml")
     invoke("report", tmp_path / "new.toml")
-    assert "at least $0.09" in (tmp_path / "new-report.html").read_text("utf-8")
+    assert "at least $0.03" in (tmp_path / "new-report.html").read_text("utf-8")
     assert not (tmp_path / "new.crowdtally").exists()
 
 

@@ -5,7 +5,7 @@ only when something has changed.
 It holds nothing that a restart would lose.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,6 +16,8 @@ from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.schema import Answer
 from orchestrator.inference.answers import Answers, Flags, Ints
 from orchestrator.inference.beliefs import Beliefs
+from orchestrator.inference.models.inputs import Models
+from orchestrator.task.kinds import assessor
 
 _BLANKS_TO_JUDGE = 20
 _BLANK_SHARE = 0.8
@@ -35,9 +37,10 @@ class Terms:
 
 
 class Evidence:
-    def __init__(self, settings: Settings, known: Known) -> None:
+    def __init__(self, settings: Settings, known: Known, models: Sequence[Models | None]) -> None:
         self._policy = settings.policy
         self._kinds = [question.kind for question in settings.task.asked]
+        self._assess = [assessor(*each) for each in zip(self._kinds, models, strict=True)]
         self._terms = Terms(known)
         self.last_id = 0
         self.every_row = np.empty((0, 2 + len(self._kinds)), dtype=np.int64)  # item, worker, labels...
@@ -112,7 +115,7 @@ class Evidence:
         rows = self._rows[visible]
         self.received: Ints = np.bincount(rows[:, 0], minlength=self.n_items)
         self.beliefs: list[Beliefs] = [
-            self._kinds[question].assess(self._policy, self._answers(rows, question), taught, trusted=trusted)
+            self._assess[question](self._policy, self._answers(rows, question), taught, trusted=trusted)
             for question, taught in enumerate(self._terms.known.taught)
         ]
         self._counts = (self._rows[:, 2:] >= 0).T & visible

@@ -50,7 +50,7 @@ class Planner:
         self._capacity = self._price.capacity
         self._crowd = frozenset(np.flatnonzero(situation.crowd).tolist())
         self._unreachable = frozenset(worker.id for worker in situation.workers if worker.unreachable)
-        self._first = self._records.evidence.stored < settings.policy.first_answers
+        self._first = self._records.evidence.stored < situation.first_answers
         self.places = settings.marketplace.max_open_hits - len(situation.hits)
         """How many more HITs may be open."""
         self._taught = np.flatnonzero(known.is_taught)
@@ -109,7 +109,8 @@ class Planner:
 
     def _further_packs(self, most: int) -> list[Pack]:
         items = self._neediest(np.flatnonzero(~self._first & (self._want > 0)))
-        return self._pack(items[:most])
+        # Items that a model is equally sure of often have the same label.
+        return self._pack(self._shuffled(items[:most]) if any(self._records.models) else items[:most])
 
     @cached_property
     def _priority(self) -> Floats:

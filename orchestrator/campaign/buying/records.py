@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from orchestrator.campaign.buying.evidence import Evidence, Terms
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.given_labels import Known, load_known, with_owners_labels
+from orchestrator.campaign.setup.given_models import load_models
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.store.database import campaign_row, open_hits
 from orchestrator.campaign.store.rulings import Rulings
@@ -30,7 +31,9 @@ class Records:
         self.known, self.rulings = self.filed, Rulings()
         with database.read() as session:
             self.catch_up(session)
-        self.evidence = Evidence(settings, self.known)
+        self.models = load_models(settings, self.names)
+        """For each question."""
+        self.evidence = Evidence(settings, self.known, self.models)
 
     @cached_property
     def numbers(self) -> dict[str, int]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from orchestrator.campaign.store.schema import Campaign, Hit, Standing, Worker
 from orchestrator.inference.answers import Flags, Floats, Ints
+from orchestrator.policy.rules.sampling import first_round
 from orchestrator.policy.rules.supply import Supply
 from orchestrator.policy.states import ItemState
 
@@ -92,6 +93,16 @@ class Snapshot:
         buyable = ~self.records.known.is_own
         buyable[list(self.closed)] = False
         return buyable
+
+    @cached_property
+    def first_answers(self) -> Ints:
+        """Per item: the answers that it gets in any case. Where models can speak, only a sample gets some."""
+        policy, n_items = self.records.settings.policy, len(self.records.names)
+        each = [
+            first_round(policy, models, self.supply.batch) if models else np.ones(n_items, dtype=bool)
+            for models in self.records.models
+        ]
+        return np.asarray(policy.first_answers * np.any(each, axis=0))
 
     @cached_property
     def supply(self) -> Supply:

@@ -1,6 +1,6 @@
 """Writing a first campaign file, with fair pay and a first round that fits the budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -20,13 +20,16 @@ from orchestrator.campaign.setup.item_sources import Source, relative
 from orchestrator.campaign.setup.settings import load_settings
 from orchestrator.errors import InputError, describe_invalid
 from orchestrator.files.base.advice import as_options
+from orchestrator.files.predictions import item_numbers, item_sheet, model_names, predictions_in
 from orchestrator.files.write import write_table
+from orchestrator.inference.models.inputs import Models
 from orchestrator.money import NO_FEES, FeeSchedule, dollars, format_cents
 from orchestrator.mturk.xml import QUESTION_BYTES, html_question
+from orchestrator.policy.rules.sampling import first_round
 from orchestrator.policy.settings import Policy
 from orchestrator.price import Price, format_rate
 from orchestrator.rich_text import likely_format
-from orchestrator.task.kinds import Kind, checked_policy, kind_named
+from orchestrator.task.kinds import Kind, checked_policy, kind_named, require_choice
 from orchestrator.task.kinds.pair import Pair, system_columns
 from orchestrator.task.task import Task
 
@@ -34,8 +37,6 @@ _HIT_SECONDS = 120
 _MOST_ITEMS_PER_HIT = 20
 _CELLS_SAMPLED = 500
 _ITEMS_FOR_A_RIDER = 10
-_FIRST_ROUND_SHARE = 0.85
-"""If three answers each would take more of the budget, two each leave something for the items in doubt."""
 
 _TEMPLATES = Environment(
     loader=PackageLoader("orchestrator.campaign.setup"),
@@ -71,6 +72,7 @@ class Wishes:
     range: tuple[float, float] | None = None
     reason: str | None = None
     format: str | None = None
+    predictions: Sequence[Path] = ()
 
     @property
     def answer_kind(self) -> Kind:
@@ -78,7 +80,7 @@ class Wishes:
 
     @property
     def policy(self) -> Policy:
-        return checked_policy(self.answer_kind, {})
+        return checked_policy(self.answer_kind, {"method": "bayes"})
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,8 @@ class Terms:
     """For a full HIT."""
     hourly_cents: int
     first_answers: int
+    first_items: int
+    """Those that the first round is for: with predictions, a sample and any that have none."""
     first_round_cents: int
     budget_cents: int
     no_fees: bool
@@ -108,6 +112,8 @@ def write_campaign(path: Path, source: Source, wishes: Wishes) -> tuple[Terms, C
         name=path.stem,
         items=relative(source.file, path.parent),
         gold=wishes.gold and relative(wishes.gold, path.parent),
+        predictions=[relative(file, path.parent) for file in wishes.predictions],
+        paper=Policy(),
         options=source.options,
         task=task,
         wishes=wishes,
@@ -187,17 +193,17 @@ def _work_out(source: Source, wishes: Wishes, task: Task, page: Page) -> Terms:
     reward = price.reward_cents(size)
     riders = int(wishes.gold is not None and size >= _ITEMS_FOR_A_RIDER)
     fees = NO_FEES if wishes.no_fees else FeeSchedule()
-    level_cents = replace(price, gold_per_hit=riders, fees=fees).round_cents(len(source))
-    first = min(wishes.policy.n, wishes.crowd_size or wishes.policy.n)
+    price = replace(price, gold_per_hit=riders, fees=fees)
+    first = min(wishes.policy.first_answers, wishes.crowd_size or wishes.policy.first_answers)
+    first_items = _first_items(source, wishes, price.capacity)
+    level_cents, first_cents = price.round_cents(len(source)), first * price.round_cents(first_items)
     usual = min(Policy().n, wishes.crowd_size or Policy().n)
     budget = ceil(2 * usual * level_cents / 100) * 100 if wishes.budget_cents is None else wishes.budget_cents
-    if first * level_cents > _FIRST_ROUND_SHARE * budget:
-        first = min(first, 2)
     hourly = round(reward * 3600 / (size * seconds))
-    if first * level_cents > budget:
+    if first_cents > budget:
         raise InputError(
-            f"--budget: {dollars(budget)} is too small. {first} answers for each of {len(source):,} items"
-            f" take {dollars(first * level_cents)} in all, at {dollars(hourly)} an hour and {seconds:g}"
+            f"--budget: {dollars(budget)} is too small. The first round, of {first * first_items:,} answers,"
+            f" takes {dollars(first_cents)} in all, at {dollars(hourly)} an hour and {seconds:g}"
             " seconds an item. Raise it, label fewer items, or give --seconds-per-item if they are quicker"
         )
     return Terms(
@@ -208,11 +214,25 @@ def _work_out(source: Source, wishes: Wishes, task: Task, page: Page) -> Terms:
         reward,
         hourly,
         first,
-        first * level_cents,
+        first_items,
+        first_cents,
         budget,
         wishes.no_fees,
         None if price.item_cents is None else format_rate(price.item_cents),
     )
+
+
+def _first_items(source: Source, wishes: Wishes, batch: int) -> int:
+    if not wishes.predictions:
+        return len(source)
+    require_choice("--predictions", wishes.answer_kind)
+    items = source.columns["item"]
+    sheets = zip(model_names(wishes.predictions), map(item_sheet, wishes.predictions), strict=True)
+    found = (
+        predictions_in(sheet, name, item_numbers(sheet, items), len(items), wishes.labels)
+        for name, sheet in sheets
+    )
+    return int(first_round(wishes.policy, Models(tuple(filter(None, found))), batch).sum())
 
 
 def _fitting(page: Page, source: Source, wanted: float) -> int:

@@ -26,7 +26,7 @@ from orchestrator.mturk.protocol import S3_LINK_SECONDS
 from orchestrator.policy.settings import Policy
 from orchestrator.price import Price, Rate
 from orchestrator.settings_file import read_toml
-from orchestrator.task.kinds import policy_type
+from orchestrator.task.kinds import Choice, policy_type, require_choice
 from orchestrator.task.task import Task
 
 AMAZON_ENDPOINTS = {
@@ -158,6 +158,8 @@ class Settings(Section):
     gold: GoldSettings | None = None
     answers: EarlierAnswers | None = None
     own_labels: FileSection | None = None
+    predictions: tuple[FileSection, ...] = ()
+    features: FileSection | None = None
     state: RelativePath | None = None
     database: str | None = None
 
@@ -173,6 +175,25 @@ class Settings(Section):
         return policy_type([question.kind for question in info.data["task"].asked], value).model_validate(
             value
         )
+
+    @field_validator("predictions", mode="before")
+    @classmethod
+    def _one_or_several(cls, value: Any) -> Any:
+        return value if isinstance(value, list | tuple) else [value]
+
+    @model_validator(mode="after")
+    def _models_fit(self) -> Self:
+        kinds = [question.kind for question in self.task.asked]
+        try:
+            if self.models_key and not any(isinstance(kind, Choice) for kind in kinds):
+                require_choice(f"{self.models_key}: a model", *kinds)
+            self.policy.check_models(self.models_key)
+        except InputError as error:
+            remedy = (
+                "" if self.policy.parts.model.takes_predictions else '. Under [policy], set method = "bayes"'
+            )
+            raise ValueError(f"{error}{remedy}") from None
+        return self
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -190,8 +211,19 @@ class Settings(Section):
 
     @property
     def input_files(self) -> list[Path]:
-        """The user's tables, which no command may write over."""
-        return [each.file for each in (self.items, self.gold, self.answers, self.own_labels) if each]
+        """The user's tables, which no command may write over. `predict` and `embed` renew their own."""
+        return [
+            each.file for each in (self.items, self.gold, self.answers, self.own_labels) if each
+        ] + self.model_files
+
+    @property
+    def model_files(self) -> list[Path]:
+        return [each.file for each in (*self.predictions, self.features) if each]
+
+    @property
+    def models_key(self) -> str | None:
+        """The key to name in an error about the models. None if there are none."""
+        return "predictions" if self.predictions else "features" if self.features else None
 
     @property
     def price(self) -> Price:

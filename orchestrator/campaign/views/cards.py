@@ -24,6 +24,7 @@ def doubtful_items(situation: Situation) -> Ints:
     records = situation.records
     doubted = np.any([decision.in_doubt for decision in situation.decisions], axis=0)
     answered = records.evidence.received >= records.settings.policy.first_answers
+    answered |= np.all([decision.predicted for decision in situation.decisions], axis=0)
     split = np.any([beliefs.minority_share > 0 for beliefs in records.evidence.beliefs], axis=0)
     given = records.known.is_own | (records.known.gold >= 0).all(axis=0)
     ended = np.full_like(given, situation.state.finished)

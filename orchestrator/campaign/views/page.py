@@ -46,6 +46,7 @@ def overview(situation: Situation, link: Link) -> CampaignView:
         tiles=[
             *_progress_tiles(status, outlook, settings.money),
             *_quality_tiles(status, outlook, settings.task.asked),
+            *_model_tiles(status, settings.money),
             _pay_tile(status, workers, settings.money),
         ],
         item_states={headlines.words(state): count for state, count in status.item_states.items()},
@@ -99,6 +100,16 @@ def _quality_tiles(status: Status, outlook: Outlook, asked: Sequence[Question]) 
         )
 
 
+def _model_tiles(status: Status, money: Money) -> Iterator[Tile]:
+    for question, models in status.models.items():
+        for model in models:
+            figure = "unknown" if model.agreement is None else f"{model.agreement:.1%}"
+            yield Tile(headlines.titled(f"Model {model.name}", question), figure, str(model))
+    if status.models:
+        spared = f"at least: {status.models_saved_answers:,} answers that the settled items did not need"
+        yield Tile("Saved by the models", money(status.models_saved_cents), spared)
+
+
 def _pay_tile(status: Status, workers: list[WorkerRow], money: Money) -> Tile:
     rates = [worker.hourly_cents for worker in workers if worker.hourly_cents is not None]
     crowd = f"{status.workers:,} workers, {status.excluded_workers:,} excluded"
@@ -111,7 +122,9 @@ def _labels(situation: Situation) -> dict[str, dict[str, int]]:
     """By question, how many items have each of the commonest labels."""
     records, found = situation.records, {}
     for question, beliefs in zip(records.settings.task.asked, records.evidence.beliefs, strict=True):
-        counts = question.kind.tally(beliefs.label[(beliefs.label >= 0) & (beliefs.answered > 0)])
+        counts = question.kind.tally(
+            beliefs.label[(beliefs.label >= 0) & ((beliefs.answered > 0) | beliefs.predicted)]
+        )
         found[question.name] = (
             counts if question.kind.ordered else dict(Counter(counts).most_common(_LABELS_LISTED))
         )

@@ -92,13 +92,14 @@ def _levels_to_come(situation: Situation, imported: Ints) -> tuple[Floats, Float
     settings, evidence = situation.records.settings, situation.records.evidence
     first, deepest = min(settings.policy.first_answers, settings.most_answers), settings.most_answers
     have = evidence.stored + situation.pending
-    judged = (situation.pending == 0) & (have >= first)
+    judged = (situation.pending == 0) & (have >= situation.first_answers)
     doubted = np.any([decision.in_doubt for decision in situation.decisions], axis=0) & (have < deepest)
     unsettled = situation.buyable & (doubted | ~judged)
     reach = np.where(unsettled, np.maximum(have + judged, first), have)
     levels = np.zeros(max(deepest, reach.max()))
     levels[: reach.max()] = levels_between(have, reach)
     certain = levels[:first].copy()
+    certain[0] -= np.count_nonzero(unsettled & (have == 0) & (situation.first_answers == 0))
     if np.count_nonzero(evidence.stored >= first) < min(_ITEMS_TO_PROJECT, int(unsettled.sum())):
         return certain, None
     going_on = 0.0

@@ -15,6 +15,7 @@ from orchestrator.campaign.views.projection import outlook_of
 from orchestrator.campaign.views.wording import shortfall
 from orchestrator.inference.answers import Ints
 from orchestrator.policy.audit import Measured, Score, against_target
+from orchestrator.policy.savings import ModelFigures, model_figures, saved_answers
 from orchestrator.policy.states import advice, in_doubt
 from orchestrator.reports.banner import Banner
 
@@ -50,6 +51,11 @@ class Status:
     """By question. Empty without audited gold: nothing else supports an accuracy figure."""
     against_target: dict[str, str]
     """By question, once a campaign that was calibrated to a target has ended: what the audit says of it."""
+    models: dict[str, list[ModelFigures]]
+    """By question: each file of predictions, and the features."""
+    models_saved_answers: int
+    models_saved_cents: int
+    """The least that settling the same items would have cost besides, without the models."""
     exclusion_qualification: str | None
     last_tick_at: float | None
 
@@ -75,6 +81,7 @@ def status_of(situation: Situation, *, attended: bool = False) -> Status:
     notices = in_order(campaign.notices)
     ran_out = situation.state is State.OUT_OF_BUDGET
     short = shortfall(outlook_of(situation), records.settings.money) if ran_out else ""
+    saved = saved_answers(situation.item_states, evidence.stored) if any(records.models) else np.zeros(0, int)
     return Status(
         name=records.settings.name,
         endpoint=campaign.endpoint,
@@ -104,6 +111,13 @@ def status_of(situation: Situation, *, attended: bool = False) -> Status:
             for name, found in audits.items()
             if target and not isinstance(found, Score)
         },
+        models={
+            question.name: model_figures(beliefs, saved)
+            for question, beliefs in zip(records.settings.task.asked, evidence.beliefs, strict=True)
+            if beliefs.assistance
+        },
+        models_saved_answers=int(saved.sum()),
+        models_saved_cents=records.settings.price.round_cents(int(saved.sum())),
         exclusion_qualification=campaign.exclusion_id,
         last_tick_at=campaign.ticked_at,
     )
@@ -113,6 +127,7 @@ def audit_truth(situation: Situation, question: int) -> Ints:
     """The audited gold, less any that is still waiting for its first answers, or was never to get them."""
     records = situation.records
     reached = records.evidence.received >= records.settings.policy.first_answers
+    reached |= records.evidence.beliefs[question].predicted
     state = situation.state
     ran_its_course = state.finished and state is not State.STOPPED
     return np.where(reached | (ran_its_course & ~records.known.is_own), records.known.audited[question], -1)

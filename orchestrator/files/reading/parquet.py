@@ -16,7 +16,8 @@ _BATCH_ROWS = 50_000
 _BATCH_BYTES = 500_000_000
 
 
-def read_parquet(path: Path) -> Grid:
+def read_parquet(path: Path, only: list[str] | None = None) -> Grid:
+    """Every column as text, or `only` these."""
     try:
         about, unpacking = parquet.read_metadata(path), Unpacking(path)
         check_shape(path, about.num_rows, about.num_columns)
@@ -24,15 +25,21 @@ def read_parquet(path: Path) -> Grid:
         for group in map(about.row_group, range(about.num_row_groups)):
             for index in range(about.num_columns):
                 part, cell_bytes = group.column(index), max(about.schema.column(index).length, CELL_BYTES)
+                if (
+                    only
+                    and part.path_in_schema.partition(".")[0] not in only
+                    and part.path_in_schema not in only
+                ):
+                    continue
                 unpacking.add(part.total_uncompressed_size + part.num_values * cell_bytes)
                 if not any(encoding.startswith("DELTA") for encoding in part.encodings):
                     coded.add(part.path_in_schema)
                 elif "DELTA_BYTE_ARRAY" in part.encodings:  # any value may be as long as all that is stored
                     batch_rows = min(batch_rows, 1 + _BATCH_BYTES // (1 + part.total_uncompressed_size))
         with parquet.ParquetFile(path, read_dictionary=coded) as file:
-            names = file.schema_arrow.names
+            names = only or file.schema_arrow.names
             chunks: list[list[pa.Array]] = [[] for _ in names]
-            for batch in file.iter_batches(batch_rows, use_threads=False):
+            for batch in file.iter_batches(batch_rows, columns=only, use_threads=False):
                 unpacking.add(sum(map(_text_bytes, batch.columns)))
                 for column, values in zip(chunks, batch.columns, strict=True):
                     column.append(_text_column(values))

@@ -9,11 +9,12 @@ from statistics import fmean
 import numpy as np
 
 from orchestrator.inference.answers import Answers, Flags, Floats, Ints
+from orchestrator.inference.models.inputs import Models
 from orchestrator.policy.audit import Audit
 from orchestrator.policy.calibration.grid import BASELINE_ANSWERS, Grid, fixed, is_fixed
 from orchestrator.policy.methods import METHODS
 from orchestrator.policy.replay import rounds
-from orchestrator.policy.settings import Policy
+from orchestrator.policy.settings import Policy, assess
 
 _RESAMPLES = 500
 _FEW_ERRORS = 10
@@ -105,7 +106,9 @@ def calibrate(grid: Grid, target_accuracy: float | None = None, seed: int = 0) -
     ranking = partial(_ranking, barred=barred, baseline=baseline, target=target_accuracy)
     ranked = [rows[index] for index in ranking(accuracy, per_item)]
     held_out = _held_out(grid, ranking, seed)
-    depths, counts = zip(*(_purchases(ranked[0].policy, order) for order in grid.orders), strict=True)
+    depths, counts = zip(
+        *(_purchases(ranked[0].policy, order, grid.models) for order in grid.orders), strict=True
+    )
     return Calibration(
         rows=rows,
         table=_table(ranked),
@@ -121,9 +124,11 @@ def calibrate(grid: Grid, target_accuracy: float | None = None, seed: int = 0) -
     )
 
 
-def _purchases(policy: Policy, recorded: Answers) -> tuple[Ints, int]:
+def _purchases(policy: Policy, recorded: Answers, models: Models | None) -> tuple[Ints, int]:
     """The answers that each item gets, and the number of rounds that buy some."""
-    ((count, last),) = deque(enumerate(rounds(policy, recorded)), maxlen=1)
+    ((count, last),) = deque(
+        enumerate(rounds(policy, recorded, assess=partial(assess, models=models))), maxlen=1
+    )
     return last.supply.received, count
 
 

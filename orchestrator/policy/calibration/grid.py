@@ -9,6 +9,7 @@ from itertools import groupby, product
 import numpy as np
 
 from orchestrator.inference.answers import Answers, Floats, Ints
+from orchestrator.inference.models.inputs import Models
 from orchestrator.inference.vote import chance_right
 from orchestrator.policy.calibration.sharing import SharedFits
 from orchestrator.policy.decide import Progress, decide
@@ -18,6 +19,7 @@ from orchestrator.policy.settings import Policy
 
 THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.3)
 ALLOWANCES = (2.0, 2.5, 3.0, 4.0, 5.0, 7.0)
+ALLOWANCES_WITH_MODELS = (0.25, 0.5, 0.75, 1.0, 1.5)
 BASELINE_ANSWERS = 3
 _BLOCKS = 200
 """Outcomes are summed over this many random blocks of items, so memory does not grow with the gold."""
@@ -40,6 +42,7 @@ class Grid:
     """The shuffles, each cut to `max_answers` per item."""
     methods: Collection[str] = tuple(METHODS)
     """Those that may be chosen. The fixed votes are there in any case, to compare with."""
+    models: Models | None = None
 
 
 Trial = tuple[Answers, list[Policy]]
@@ -65,6 +68,7 @@ def search(
     seed: int,
     methods: Collection[str] = tuple(METHODS),
     mapper: Mapper = map,
+    models: Models | None = None,
 ) -> Grid:
     """`answers` holds the gold items alone. `mapper` may spread the work over processes.
 
@@ -72,17 +76,17 @@ def search(
     """
     block = np.random.default_rng(seed).permutation(answers.n_items) % _BLOCKS
     orders = [first_answers(shuffled(answers, seed + index), max_answers) for index in range(shuffles)]
-    settings = [each for each in _settings(max_answers) if each.method in methods or is_fixed(each)]
+    settings = [each for each in _settings(max_answers, models) if each.method in methods or is_fixed(each)]
     alike = [list(group) for _, group in groupby(settings, lambda each: each.first_answers)]
     outcomes: Outcomes = {}
-    for found in mapper(partial(_try, gold, block), list(product(orders, alike))):
+    for found in mapper(partial(_try, gold, block, models), list(product(orders, alike))):
         for setting, sums in found.items():
             outcomes[setting] = outcomes.get(setting, 0) + sums / shuffles
     right, bought = np.stack(list(outcomes.values()), axis=1)
-    return Grid(list(outcomes), right, bought, np.bincount(block), max_answers, orders, methods)
+    return Grid(list(outcomes), right, bought, np.bincount(block), max_answers, orders, methods, models)
 
 
-def _settings(max_answers: int) -> list[Policy]:
+def _settings(max_answers: int, models: Models | None = None) -> list[Policy]:
     """Each with `stop = "answers"`. With n at the limit nothing more is bought, so t makes no difference."""
     settings = [fixed(n) for n in range(BASELINE_ANSWERS, max_answers + 1) if n % 2 or n == max_answers]
     filtering = ("filtered-vote", "dawid-skene")
@@ -91,14 +95,18 @@ def _settings(max_answers: int) -> list[Policy]:
         setting = partial(Policy, n=n, max_answers=max_answers)
         settings += [setting(method="vote", t=t) for t in ts if n < max_answers]
         settings += [setting(method=method, t=t, s=s) for method, t, s in product(filtering, ts, THRESHOLDS)]
-    allowances = [None, *(allowance for allowance in ALLOWANCES if allowance <= max_answers)]
+    allowances = [
+        None,
+        *(ALLOWANCES_WITH_MODELS if models else ()),
+        *(allowance for allowance in ALLOWANCES if allowance <= max_answers),
+    ]
     return settings + [
         Policy(method="bayes", max_answers=max_answers, answers_per_item=a) for a in allowances
     ]
 
 
-def _try(gold: Ints, block: Ints, trial: Trial) -> Outcomes:
-    (recorded, settings), fits = trial, SharedFits()
+def _try(gold: Ints, block: Ints, models: Models | None, trial: Trial) -> Outcomes:
+    (recorded, settings), fits = trial, SharedFits(models)
     outcomes: Outcomes = {}
     for policy in settings:
         for setting, end in _endings(policy, recorded, fits).items():

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from orchestrator.inference.answers import Answers, Ints
 from orchestrator.inference.beliefs import Beliefs, Model, Study, infer
+from orchestrator.inference.models.inputs import Models
 from orchestrator.policy.rules.split_vote import SplitVote
 from orchestrator.policy.settings import Policy, excluded_by, study_for
 
@@ -22,9 +23,10 @@ class _Kept:
 
 
 class SharedFits:
-    """For replays of one set of recorded answers, with the same gold."""
+    """For replays of one set of recorded answers, with the same gold. Methods that can use `models` do."""
 
-    def __init__(self) -> None:
+    def __init__(self, models: Models | None = None) -> None:
+        self._models = models
         self._kept: dict[tuple[object, ...], _Kept] = {}
         self._cells = 0
 
@@ -46,7 +48,9 @@ class SharedFits:
         return kept.beliefs[key]
 
     def _study(self, policy: Policy, answers: Answers, gold: Ints | None) -> _Kept:
+        models = self._models if policy.parts.model.takes_predictions else None
         key = (
+            models is None,
             policy.parts.model.judges,
             policy.first_answers,
             answers.item.tobytes(),
@@ -55,6 +59,6 @@ class SharedFits:
         if key not in self._kept:
             if self._cells > _MOST_CELLS:
                 self._kept, self._cells = {}, 0
-            self._kept[key] = _Kept(study_for(policy, answers, gold))
+            self._kept[key] = _Kept(study_for(policy, answers, gold, models))
             self._cells += len(answers) + answers.n_items * answers.n_labels
         return self._kept[key]

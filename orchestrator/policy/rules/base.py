@@ -26,8 +26,8 @@ class Limits(BaseModel):
     """A worker whose spammer score is below this is a spammer."""
     stop: Stop = "answers"
     max_answers: int = Field(default=13, ge=1, le=MOST_ANSWERS, strict=True)
-    answers_per_item: float | None = Field(default=None, ge=1, le=MOST_ANSWERS, strict=True)
-    """An allowance, as a mean over all items."""
+    answers_per_item: float | None = Field(default=None, gt=0, le=MOST_ANSWERS, strict=True)
+    """An allowance, as a mean over all items. Below 1 it needs predictions or features."""
     width: float | None = Field(default=None, gt=0, strict=True)
     """A rating gets one more answer while its 95% interval is wider than this."""
 

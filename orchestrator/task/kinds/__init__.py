@@ -1,10 +1,13 @@
 """The kinds of answer. To add one, write a module with a subclass of `Kind`, and list it in `KINDS`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 
 from orchestrator.errors import InputError
+from orchestrator.inference.beliefs import Beliefs
+from orchestrator.inference.models.inputs import Models
 from orchestrator.policy.methods import METHODS
-from orchestrator.policy.settings import KindPolicy, Policy
+from orchestrator.policy.settings import KindPolicy, Policy, assess
 from orchestrator.task.kinds.choice import Choice
 from orchestrator.task.kinds.kind import Kind, Range
 from orchestrator.task.kinds.pair import Pair
@@ -56,6 +59,11 @@ def checked_policy(kind: Kind | type[Kind], settings: Mapping[str, object], sour
     except ValueError as error:
         raise InputError(f"{source}{error}") from None
     return suitable.checked(settings, source)
+
+
+def assessor(kind: Kind, models: Models | None) -> Callable[..., Beliefs]:
+    """The kind's way from answers to beliefs. Only a choice can have models."""
+    return partial(assess, models=models) if models else kind.assess
 
 
 def require_choice(feature: str, *kinds: Kind | type[Kind]) -> None:

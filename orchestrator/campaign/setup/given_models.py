@@ -1,0 +1,68 @@
+"""The predictions and features that a campaign names."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.errors import InputError
+from orchestrator.files.base.header import listed
+from orchestrator.files.base.sheet import Sheet
+from orchestrator.files.features import read_vectors
+from orchestrator.files.items import read_items
+from orchestrator.files.predictions import item_numbers, item_sheet, model_names, predictions_in
+from orchestrator.inference.answers import Ints
+from orchestrator.inference.models.inputs import Features, Models, Predictions
+from orchestrator.task.kinds import Choice, require_choice
+
+
+def load_models(settings: Settings, names: Sequence[str]) -> list[Models | None]:
+    """For each question: None where no model has a word on any of these items."""
+
+    @cache
+    def listed_items() -> list[str]:
+        """The files may name items that were added since the last run, and are not stored yet."""
+        with settings.items.advice():
+            return read_items(settings.items.file, **settings.items.options).columns["item"]
+
+    asked = settings.task.asked
+    by_question: list[list[Predictions]] = [[] for _ in asked]
+    sources = settings.predictions
+    for source, name in zip(sources, model_names([source.file for source in sources]), strict=True):
+        with source.advice():
+            sheet = item_sheet(source.file, **source.options)
+        found = _predictions(
+            settings, sheet, name, item_numbers(sheet, names, later=listed_items), len(names)
+        )
+        for models, model in zip(by_question, found, strict=True):
+            models += [model] if model and (model.label >= 0).any() else []
+    features: Features | None = None
+    if settings.features:
+        with settings.features.advice():
+            vectors = read_vectors(settings.features.file, **settings.features.options)
+        features = vectors.features(item_numbers(vectors.sheet, names, later=listed_items), len(names))
+    return [
+        Models(tuple(models), features)
+        if (models or features) and isinstance(question.kind, Choice)
+        else None
+        for question, models in zip(asked, by_question, strict=True)
+    ]
+
+
+def _predictions(
+    settings: Settings, sheet: Sheet, name: str, numbers: Ints, n_items: int
+) -> list[Predictions | None]:
+    asked, found = settings.task.asked, []
+    for question in asked:
+        if question.name in sheet.columns:
+            require_choice(f"{sheet.path}: a prediction for {question.name!r}", question.kind)
+        column = question.name if len(asked) > 1 else None
+        is_choice = isinstance(question.kind, Choice)
+        found.append(
+            predictions_in(sheet, name, numbers, n_items, question.labels, column) if is_choice else None
+        )
+    if not any(found):
+        raise InputError(
+            f"{sheet.path}: no column has a question's name ({listed(each.name for each in asked)});"
+            f" it has {listed(sheet.columns)}"
+        )
+    return found
