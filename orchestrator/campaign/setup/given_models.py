@@ -42,7 +42,7 @@ def load_models(settings: Settings, names: Sequence[str]) -> list[Models | None]
         features = vectors.features(item_numbers(vectors.sheet, names, later=listed_items), len(names))
     return [
         Models(tuple(models), features)
-        if (models or features) and isinstance(question.kind, Choice)
+        if (models or features) and question.kind.name == Choice.name
         else None
         for question, models in zip(asked, by_question, strict=True)
     ]
@@ -56,7 +56,7 @@ def _predictions(
         if question.name in sheet.columns:
             require_choice(f"{sheet.path}: a prediction for {question.name!r}", question.kind)
         column = question.name if len(asked) > 1 else None
-        is_choice = isinstance(question.kind, Choice)
+        is_choice = question.kind.name == Choice.name
         found.append(
             predictions_in(sheet, name, numbers, n_items, question.labels, column) if is_choice else None
         )

@@ -185,7 +185,7 @@ class Settings(Section):
     def _models_fit(self) -> Self:
         kinds = [question.kind for question in self.task.asked]
         try:
-            if self.models_key and not any(isinstance(kind, Choice) for kind in kinds):
+            if self.models_key and not any(kind.name == Choice.name for kind in kinds):
                 require_choice(f"{self.models_key}: a model", *kinds)
             self.policy.check_models(self.models_key)
         except InputError as error:
