@@ -136,7 +136,7 @@ def _row_maker(query: Select[*tuple[Any, ...]], dialect: Dialect) -> Callable[[S
 def _selected(query: Select[*tuple[Any, ...]]) -> list[tuple[Mapper[Any], list[str]]]:
     """The mapped classes that a query selects, each with the names of its columns."""
     classes = [each["expr"] for each in query.column_descriptions]
-    mappers = [inspect(each) for each in classes if isinstance(each, type)]
+    mappers: list[Mapper[Any]] = [inspect(each) for each in classes if isinstance(each, type)]
     return [(mapper, mapper.local_table.columns.keys()) for mapper in mappers]
 
 
