@@ -143,6 +143,29 @@ def test_two_copies_that_tick_at_the_same_moment_stay_within_the_budget(world, o
     check_books(winner)
 
 
+def test_a_copy_that_dies_in_two_turns_running_is_the_one_that_goes_on(world):
+    other = copy_campaign(world, "copy")
+    world.work(crowd(3))
+    turns = set()
+
+    def crash_in_each_new_turn(call):
+        reply, name = call.send(), call.params.get("Name", "")
+        if " turn " in name and name not in turns:
+            turns.add(name)
+            raise Crash
+        return reply
+
+    usual, world.tap = world.tap, crash_in_each_new_turn
+    for _ in range(2):
+        with pytest.raises(Crash):
+            other.start().tick()
+    world.tap = usual
+    with pytest.raises(InputError, match="old copy"):
+        world.tick()
+    assert other.start().finish(lambda: world.work(crowd(3))) == "converged"
+    assert world.charged_cents() == 144
+
+
 @pytest.mark.parametrize("operation", ["CreateQualificationType", "UpdateQualificationType"])
 def test_a_lost_reply_does_not_make_a_campaign_its_own_copy(world, operation):
     world.once(operation, Call.lose_reply)

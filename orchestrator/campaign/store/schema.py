@@ -190,6 +190,7 @@ class Turn(Row, table=True):
     id: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
     claim: str  # random, so it tells this store's claim from a copy's
     won: bool = False
+    lock: str = ""  # the id of the qualification that won it
 
 
 class Assignment(Row, table=True):

@@ -44,7 +44,8 @@ class Outlook:
 def outlook_of(situation: Situation) -> Outlook:
     settings, evidence, campaign = situation.records.settings, situation.records.evidence, situation.campaign
     imported, state = _imported(situation), situation.state
-    certain, likely = np.zeros(0), None
+    certain: Floats = np.zeros(0)
+    likely: Floats | None = None
     if state is State.STOPPING or (state.finished and state is not State.OUT_OF_BUDGET):
         likely = certain
     else:

@@ -2,6 +2,7 @@
 
 A qualification's name is unique in its account, and so only one copy can create the one named for the next
 turn. The winner records the turn in the campaign's mark before it buys, and the other copy never buys again.
+That qualification, the turn's lock, stays until a later turn is in the mark.
 """
 
 import secrets
@@ -10,10 +11,7 @@ from contextlib import suppress
 from sqlmodel import col, select
 
 from orchestrator.campaign.store.schema import Intent, Outcome, Turn
-from orchestrator.campaign.tick.account.watermark import (
-    Account,
-    Overtaken,
-)
+from orchestrator.campaign.tick.account.watermark import Account, Overtaken
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.mark import Mark
 from orchestrator.campaign.tick.hits.exclusion import NO_JUDGEMENT, exclusion_id, qualification_name
@@ -28,19 +26,28 @@ class RunBefore(InputError):
 def take_turn(account: Account) -> bool:
     """False if the mark has changed since this tick checked it, in which case the next tick judges it."""
     context = account.context
-    qualification, expected = exclusion_id(context), account.mark or Mark()
+    qualification, found = exclusion_id(context), account.mark or Mark()
+
+    def lock(turn: Turn) -> str | None:
+        claimed = _claim(context, turn)
+        return claimed if account.read_mark(qualification) == found else None
+
     last = context.store.first(select(Turn).order_by(col(Turn.id).desc()))
     if last and not last.won:
         # It must not be another copy's. Nothing is bought in it, since a copy made meanwhile has its claim.
-        _settle(context, last, _claim(context, last))
+        if not (held := lock(last)):
+            return False
+        context.store.change(last, won=True, lock=held)
     turn = Turn(id=last.id + 1 if last else 1, claim=secrets.token_hex(8))
     with context.database.write() as session:
         session.add(turn)
-    lock = _claim(context, turn)
-    if account.read_mark(qualification) != expected:
+    if not (held := lock(turn)):
         return False
     account.write_mark(qualification, account.own_mark(Mark(turn=turn.id)))
-    _settle(context, turn, lock)
+    context.store.change(turn, won=True, lock=held)
+    for earlier in context.store.all(select(Turn).where(Turn.id >= found.turn, Turn.id < turn.id)):
+        with suppress(Refused, Unavailable):  # one that stays behind does no harm
+            context.marketplace.delete_qualification(earlier.lock)
     try:
         refuse_second_start(account)  # the other may have started at the same time as this one
     except RunBefore:
@@ -77,9 +84,3 @@ def _claim(context: Context, turn: Turn) -> str:
     if lock.description != description:
         raise Overtaken(context)
     return lock.id
-
-
-def _settle(context: Context, turn: Turn, lock: str) -> None:
-    context.store.change(turn, won=True)
-    with suppress(Refused, Unavailable):  # one that stays behind does no harm
-        context.marketplace.delete_qualification(lock)

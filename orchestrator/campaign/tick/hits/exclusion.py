@@ -14,7 +14,7 @@ from orchestrator.mturk.protocol import MAX_REQUIREMENTS, Duplicate, NotReached,
 
 NO_JUDGEMENT = "Routes HITs of one labelling job. It affects no other work."
 
-_EXCLUSION_ID = select(Campaign.exclusion_id)
+_EXCLUSION_ID = select(col(Campaign.exclusion_id))
 _SMALL_CROWD = 50
 """In a larger one, a worker is seldom barred often enough to repay a qualification of their own."""
 

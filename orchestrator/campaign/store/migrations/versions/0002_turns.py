@@ -14,5 +14,6 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("claim", sa.String(), nullable=False),
         sa.Column("won", sa.Boolean(), nullable=False),
+        sa.Column("lock", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
