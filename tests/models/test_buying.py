@@ -142,3 +142,15 @@ def test_an_item_never_predicts_its_own_label():
     """With 300 dimensions of noise, a plain fit would repeat most of the labels."""
     learnt = ridge.learn(features(0), np.arange(ITEMS), np.eye(LABELS)[TRUTH])
     assert np.mean(learnt.label == TRUTH) < 0.32
+
+
+@pytest.mark.parametrize("allowance", [0.5, 1])
+def test_a_good_model_whose_first_sample_fell_to_spammers_is_tried_again(allowance):
+    models = good_model()
+    sample = first_sample(bayes(allowance), models, 1)
+    guesses = np.random.default_rng(3).integers(LABELS, size=len(sample))
+    rows = [(item, 12 + n % 2, guess) for n, (item, guess) in enumerate(zip(sample, guesses, strict=True))]
+    rows += zip(HONEST.item, HONEST.worker, HONEST.label, strict=True)
+    end = run(models, allowance, Answers.of(rows, n_items=ITEMS, n_workers=14, n_labels=LABELS))
+    assert accuracy(end) > np.mean(models.predictions[0].label == TRUTH)
+    assert (end.supply.received > 1).any()

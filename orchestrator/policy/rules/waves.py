@@ -56,9 +56,11 @@ def _plan_with_models(
     if np.count_nonzero((~unseen | supply.closed)[sample]) < _SAMPLE_IN * len(sample):
         return Plan(first.astype(np.int64), need, in_doubt | unseen, progress)
     vouched = assistance.label >= 0
-    if not models.features:  # with them, the next answers may yet teach a model that can be trusted
+    # A good model fails on a small sample that fell to spammers, so that failure is not yet final.
+    on_trial = not vouched.any() and unseen.any() and np.count_nonzero(~unseen) < tuning.MOST_SAMPLE
+    if not on_trial and not models.features:  # features may yet teach a model that can be trusted
         first |= unseen & ~vouched
-    pace = min((policy.answers_per_item or 1) / 2, 1) if vouched.any() else 1
+    pace = min((policy.answers_per_item or 1) / 2, 1) if vouched.any() or on_trial else 1
     wave = next_wave(policy, need, ~supply.closed, supply.pending > 0, supply.batch, pace)
     return Plan((wave | first).astype(np.int64), need, in_doubt, progress)
 
