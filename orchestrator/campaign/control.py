@@ -93,7 +93,7 @@ def _as_stored(settings: Settings, database: Database) -> tuple[Records, Catalog
     try:
         records = Records(settings, database)
     except InputError:
-        records = Records(settings.model_copy(update={"gold": None, "own_labels": None}), database)
+        records = Records(settings.without_labels(), database)
     stored = Table(settings.items.file, records.own_columns(), np.arange(len(records.names)))
     return records, Catalog(settings, stored=stored)
 

@@ -87,11 +87,13 @@ def test_a_signal_is_clean_and_the_same_command_resumes(world, crowdtally, numbe
     check_books(world)
 
 
-def test_stop_does_the_work_itself_with_no_daemon_whatever_the_files_now_say(world, crowdtally):
+@pytest.mark.parametrize("key", ["gold", "predictions", "features"])
+def test_stop_does_the_work_itself_with_no_daemon_whatever_the_files_now_say(world, crowdtally, key):
     world.start().tick()
     world.kill()
     world.work(["w0"])
-    world.configure(budget="0.01")
+    (world.folder / "bad.csv").write_text("item,label\nunknown,maybe")
+    world.configure(budget="0.01", policy={"method": "bayes"}, **{key: "bad.csv"})
     (world.folder / "items.csv").write_text("item,text\ni0,Twice\ni0,over")
     stopped = crowdtally("stop", world.path, "--json", env=world.env)
     assert (

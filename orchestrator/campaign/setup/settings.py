@@ -242,6 +242,10 @@ class Settings(Section):
         wanted = policy.parts.model.judges if asked is None else asked
         return wanted and self.price.is_flat and policy.answers_per_item is None
 
+    def without_labels(self) -> "Settings":
+        """For work that must go on while a file of gold, own labels, predictions or features is bad."""
+        return self.model_copy(update={"gold": None, "own_labels": None, "predictions": (), "features": None})
+
     def money(self, cents: int) -> str:
         """An amount for people, in the currency of the campaign's fees."""
         return self.marketplace.fees.money(cents)

@@ -78,9 +78,7 @@ class _Following(Records):
             self._stamps = stamps
             if not self._has_other_items():
                 return
-            fresh = _Following(
-                settings.model_copy(update={"gold": None, "own_labels": None}), self.database, None
-            )
+            fresh = _Following(settings.without_labels(), self.database, None)
             fresh.settings, fresh._stamps = settings, stamps
         self.__dict__ = fresh.__dict__
 
