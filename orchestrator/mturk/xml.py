@@ -82,6 +82,10 @@ def answer_xml(fields: Sequence[tuple[str, str]]) -> str:
     )
 
 
+WITHDRAWN = answer_xml([])
+"""What the market gives in place of an answer that its worker has withdrawn. Nobody can submit this."""
+
+
 def parse_answer(xml: str) -> dict[str, str]:
     """Read `QuestionFormAnswers` by field name, joining several values with "|" so that none is lost."""
     root = _parse(xml)

@@ -1,10 +1,13 @@
 """A market that is restored from its backup while a campaign is under way."""
 
 import pytest
+from sqlalchemy import select
 
 from orchestrator.campaign import control
 from orchestrator.errors import InputError
-from tests.campaign.world import alternating, crowd
+from orchestrator.market.core.base.schema import Assignment
+from orchestrator.market.core.rules.assignments import withdraw
+from tests.campaign.world import Crash, alternating, crowd
 from tests.faults.invariants import check_books, check_cap
 from tests.faults.mishaps import back_up, restore
 
@@ -79,6 +82,22 @@ def test_a_restore_that_lost_only_approvals_stops_nothing(make_world):
     backup = back_up(world)
     world.tick()
     restore(world, backup)
+    assert world.start().tick() == "converged"
+    check_books(world)
+
+
+def test_an_answer_that_its_worker_withdrew_is_no_sign_of_a_restore(make_world):
+    def crash(_call):
+        raise Crash
+
+    world = begun(make_world, 2)
+    world.tick()
+    world.work(crowd(3))
+    world.once("UpdateQualificationType", crash)  # so that the next start compares every answer
+    with pytest.raises(Crash):
+        world.tick()
+    with world.market.write() as tx:
+        withdraw(tx, tx.session.scalars(select(Assignment)).first())
     assert world.start().tick() == "converged"
     check_books(world)
 

@@ -7,7 +7,7 @@ from sqlmodel import select
 from orchestrator.campaign.store import schema as ours
 from orchestrator.campaign.store.database import open_store
 from orchestrator.market.core.base import schema as theirs
-from orchestrator.market.core.rules.assignments import ERASED
+from orchestrator.mturk.xml import WITHDRAWN
 
 
 def check_cap(world, budget_cents):
@@ -44,7 +44,12 @@ def check_books(world, work_lost=0):
     raw = {a.remote_id: a.raw for a in assignments}  # the market keeps no copy of a withdrawn answer
     dropped = {key for key, text in raw.items() if text == ours.ERASED}
     assert sorted((a.remote_id, workers[a.worker_id].name, a.raw, a.status) for a in assignments) == sorted(
-        (a.id, a.worker_id, raw.get(a.id) if a.answer == ERASED or a.id in dropped else a.answer, "Approved")
+        (
+            a.id,
+            a.worker_id,
+            raw.get(a.id) if a.answer == WITHDRAWN or a.id in dropped else a.answer,
+            "Approved",
+        )
         for a in submitted
     ), "the stored assignments are not those submitted"
     spends = [entry for entry in entries if entry.kind == "spend" and entry.cents >= 0]

@@ -17,7 +17,6 @@ from sqlalchemy.exc import OperationalError
 from orchestrator.market.core import work
 from orchestrator.market.core.base.schema import Assignment
 from orchestrator.market.core.market import Market
-from orchestrator.market.core.rules.assignments import ERASED
 from orchestrator.market.recruiting.prolific import arrivals
 from orchestrator.market.recruiting.prolific.books.debts import SETTLING_SECONDS
 from orchestrator.market.recruiting.prolific.recruiter import loop
@@ -27,6 +26,7 @@ from orchestrator.market.recruiting.prolific.remote.client import ProlificError
 from orchestrator.market.recruiting.schema import QUIET, Study
 from orchestrator.market.site import logins
 from orchestrator.money import format_cents
+from orchestrator.mturk.xml import WITHDRAWN
 from tests.campaign.world import Crash, World, crowd
 from tests.faults import simulation
 from tests.faults.injection import Faults
@@ -129,6 +129,10 @@ class RecruitingRun(simulation.Run):
             self.world.clock.advance(SETTLING_SECONDS)
             self.workers_turn()
         self._check_payments()
+
+    def _may_add_items(self):
+        """The account has funds for the first items only."""
+        return False
 
     def workers_turn(self):
         with self._some_process() as market:
@@ -249,7 +253,7 @@ class RecruitingRun(simulation.Run):
         """Withdrawn work is gone from the market. Of any that the campaign has, the operator was told."""
         standing = {each.held.assignment_id for each in self._handed_in.values()}
         late = [row for row in self.world.rows(Assignment) if row.answer and row.id not in standing]
-        assert all(row.answer == ERASED for row in late), "a withdrawn answer is kept"
+        assert all(row.answer == WITHDRAWN for row in late), "a withdrawn answer is kept"
         fetched = {row.id for row in late if row.read_at is not None}
         assert all(f"drop assignment {key}" in self.lab.alerts for key in fetched), (
             "nobody is told to drop it"

@@ -13,6 +13,7 @@ from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.mark import Mark
 from orchestrator.campaign.tick.hits.observe import current_view
 from orchestrator.mturk.protocol import HitView, Missing, Refused, Submission, Unavailable
+from orchestrator.mturk.xml import WITHDRAWN
 
 LOST_PREFIX = "lost-"
 """Put before a lost assignment's id, which the marketplace may give to another worker."""
@@ -78,15 +79,16 @@ def _examine(context: Context, hit: Hit) -> Finding:
             listed = {each.id: each for each in context.marketplace.list_submissions(view.id)}
         for assignment, worker in stored:
             theirs = listed.get(assignment.remote_id) or _submission(context, assignment.remote_id)
-            if (
-                not theirs
-                or theirs.worker != worker
-                or assignment.raw not in (ERASED, storable(theirs.answer))
-            ):
+            if not theirs or theirs.worker != worker or not _same_answer(assignment, theirs):
                 lost.append(assignment.id)
             elif (assignment.status, theirs.status) == ("Approved", "Submitted"):
                 unapproved.append(theirs.id)
     return Finding(hit, view, view.assignments < bought, lost, unapproved)
+
+
+def _same_answer(ours: Assignment, theirs: Submission) -> bool:
+    """Either side may have erased it since."""
+    return theirs.answer == WITHDRAWN or ours.raw in (ERASED, storable(theirs.answer))
 
 
 def _places_confirmed(session: Session, hit: Hit) -> int:

@@ -16,10 +16,7 @@ from orchestrator.market.core.base.schema import (
 from orchestrator.market.core.base.transaction import Transaction
 from orchestrator.market.core.rules import funds, hits
 from orchestrator.market.core.rules.events import announce
-from orchestrator.mturk.xml import answer_xml
-
-ERASED = answer_xml([])
-"""In place of a withdrawn answer. No worker can submit an empty form."""
+from orchestrator.mturk.xml import WITHDRAWN
 
 _NAMED = Assignment.id == bindparam("id")
 _HIT_ID = Prepared(select(Assignment.hit_id).where(_NAMED))
@@ -77,7 +74,7 @@ def submit(tx: Transaction, assignment: Assignment, answer: str) -> None:
 def withdraw(tx: Transaction, assignment: Assignment) -> None:
     """Erase a submitted answer. If it was neither read nor reviewed, its slot goes back on offer."""
     if assignment.read_at is not None or assignment.status != AssignmentStatus.SUBMITTED:
-        assignment.answer = ERASED
+        assignment.answer = WITHDRAWN
         return
     hit = assignment.hit
     hit.submitted -= 1

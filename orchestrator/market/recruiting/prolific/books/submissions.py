@@ -11,6 +11,7 @@ from orchestrator.market.core.rules import assignments
 from orchestrator.market.recruiting.prolific.books import alerts
 from orchestrator.market.recruiting.prolific.remote.client import RemoteSubmission
 from orchestrator.market.recruiting.schema import DROPPED, LIVE, Status, Study, Submission
+from orchestrator.mturk.xml import WITHDRAWN
 
 PASSING = ("PROCESSING", "UNKNOWN")
 """Statuses that say nothing, and so never replace one that does."""
@@ -89,7 +90,7 @@ def _withdraw_returned(tx: Transaction, study: Study) -> None:
         .where(
             Submission.study_id == study.id,
             Submission.status == Status.RETURNED,
-            Assignment.answer != assignments.ERASED,
+            Assignment.answer != WITHDRAWN,
         )
     )
     for submission, assignment in tx.session.execute(returned).all():
