@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import uuid
@@ -27,6 +28,9 @@ os.environ.update(
     NO_PROXY="127.0.0.1,localhost",
     OMP_NUM_THREADS="1",
 )
+
+# A shell's background job ignores Ctrl+C, and so would every command that a test starts and interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -47,7 +47,7 @@ def test_a_recorded_crowd_gives_only_answers_that_it_really_gave(crowdtally, sha
     done = crowdtally(
         "demo", "--crowd", tmp_path, "--out", tmp_path / "out", "--json", "--method", "filtered-vote"
     )
-    bought = {tuple(row.values()) for row in read_csv(tmp_path / "out" / "answers.csv")}
+    bought = {tuple(row.values())[:3] for row in read_csv(tmp_path / "out" / "answers.csv")}
     assert json.loads(done.stdout)["answers"] == len(bought) > 40
     assert bought <= {tuple(row.values()) for row in given}
 

@@ -53,7 +53,8 @@ def test_a_worker_is_granted_one_qualification_for_all_hits(make_world):
     world.finish(lambda: world.work(crowd(8), dissent))
     assert (len(world.hits()), world.status().repeats) == (5, 0)
     assert world.calls["AssociateQualificationWithWorker"] == 6
-    assert world.calls["CreateQualificationType"] - world.calls["DeleteQualificationType"] == 1
+    kept = world.calls["CreateQualificationType"] - world.calls["DeleteQualificationType"]
+    assert kept == 2  # the campaign's own, and the lock of its last turn
 
 
 def test_more_barred_workers_than_requirements_are_all_kept_out(make_world):

@@ -67,6 +67,8 @@ OWNER_RATES = {
 MOST_ACTIONS = 6
 QUESTIONS = ("bird", "nest", "song")
 MOST_STEPS = 600
+STEPS_WITH_FAULTS = 300
+"""After these, the faults stop. No campaign could end on a market that is restored every few minutes."""
 LIFETIME_SECONDS = 1800
 WORK_SECONDS = 3600
 
@@ -177,7 +179,9 @@ class Run:
             world.worker(name)
         with self._stack:
             self._seat(world)
-            for _ in range(MOST_STEPS):
+            for step in range(MOST_STEPS):
+                if step == STEPS_WITH_FAULTS:
+                    self.faults.rates = {}
                 for seat in self.random.sample(self._seats, len(self._seats)):
                     if not seat.overtaken:
                         seat.turn()

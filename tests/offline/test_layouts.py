@@ -231,7 +231,8 @@ UNREADABLE = [
 def test_what_cannot_be_read_is_named_and_no_useless_option_is_offered(aggregate, message, content):
     with pytest.raises(InputError, match=message) as error:
         aggregate(content)
-    assert advice(error) in ([], [["--literal-labels"]])
+    offered = [option for option in advice(error) if option != ["--literal-labels"]]
+    assert offered == [["--kind", "ticks"]] * ("ticks" in message)
 
 
 def test_wide_alone_reads_a_matrix_whose_first_row_cannot_be_a_header(aggregate):
