@@ -15,6 +15,8 @@ CONFIRMING = 0.9
 """An outsider who gives the group's answer this often confirms the group."""
 _SURE = 3.0
 """In standard errors."""
+_WELL_ABOVE_CHANCE = 0.3
+"""As a kappa. Guessing reaches 0.2 on 50 gold items about one time in twelve."""
 _MOST_GROUPS = 8
 
 
@@ -162,7 +164,7 @@ class _Agreement:
     def real(self) -> bool:
         """Well above chance, and surely so."""
         error = np.sqrt(self.chance * (1 - self.chance) / max(self.trials, 1))
-        return bool(self.kappa >= 0.3 and self.rate - self.chance > _SURE * error)
+        return bool(self.kappa >= _WELL_ABOVE_CHANCE and self.rate - self.chance > _SURE * error)
 
     def surely_above(self, other: "_Agreement", errors: float) -> bool:
         if min(len(self.each), len(other.each)) < LEAST_ITEMS / 2:
@@ -239,7 +241,7 @@ class _Trial:
         figures = (ours.each.sum(), ours.trials, ours.chance * ours.trials, hits, len(others))
         if _far_worse(*map(np.asarray, figures)):
             return Verdict.FOUND_OUT
-        blind = ours.kappa < 0.2 and _Agreement.within(self._inside).surely_above(ours, _SURE)
+        blind = ours.kappa < _WELL_ABOVE_CHANCE and _Agreement.within(self._inside).surely_above(ours, _SURE)
         return Verdict.AGAINST_GOLD if blind else None
 
     def _at_odds(self) -> bool:
