@@ -4,6 +4,9 @@ import pytest
 
 from orchestrator.errors import InputError
 from orchestrator.files.answers import read_answers
+from orchestrator.files.items import read_items
+from orchestrator.files.labelled import read_labelled
+from orchestrator.files.predictions import item_sheet
 from orchestrator.files.reading.table import read_table
 from tests.files.helpers import triples
 
@@ -15,12 +18,22 @@ from tests.files.helpers import triples
         ['\ufeff"Item","Worker","Label"', "2,b,0"],
         ["2,b,0", "Total,,1"],
         ["2,b,0", "Source: our lab"],
+        ["2,b,0", "```"],
+        ["2,b,0", "Total,,1", "```", ""],
         ["2,b,0", "合計,,1", "", "Checked in May", "", "by Ann"],
     ],
 )
 def test_what_cannot_be_an_answer_is_passed_over(file, rows):
     table = read_answers(file("item,worker,label", "1,a,1", *rows))
     assert (triples(table), table.items) == ([("1", "a", "1"), ("2", "b", "0")], ["1", "2"])
+
+
+@pytest.mark.parametrize("opening", [[], ["```"], ["```csv"]])
+def test_the_fence_of_a_table_pasted_from_a_chat_is_no_item(file, opening):
+    path = file(*opening, "item,label,confidence", "a,yes,0.9", "b,no,0.8", "```")
+    assert read_labelled(path).items == ["a", "b"]
+    assert item_sheet(path).ids("item").values == ["a", "b"]
+    assert read_items(path).columns["item"] == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -49,6 +62,7 @@ def test_what_might_be_data_is_refused(file, required, lines, message):
     "lines",
     [
         ["text,label", "a,", "", "b,"],
+        ["text,label", "```,", "```,code"],
         ["item,text", "item,item", "total,total"],
         ["item,worker,label", "total,1,0", "total,2,0"],
         ["caption,kind", "a heron,photo", "a poem,text"],

@@ -1,4 +1,4 @@
-"""Rows below the header that are not data: the header of a second file, totals and notes."""
+"""Rows below the header that are not data: the header of a second file, totals, notes and a code fence."""
 
 import re
 from functools import reduce
@@ -16,11 +16,20 @@ _SPELLINGS = sorted({re.sub("(?<=.)id$", f"{gap}id", name) for name in KNOWN_NAM
 _TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "合計", "総計", "集計"}
 _FIGURE = re.compile(r"[-+$€£¥]?\s?\d[\d\s.,]*[%€円]?")
 _NOTE = re.compile(r"(?i)(?:notes?|sources?|注|備考|出典)\s*[:：]|※")
+_FENCE = re.compile("`{3,}")
 
 
 def without_strays(sheet: Sheet, roles: Roles) -> Sheet:
     """Drop those that cannot be data, and refuse those that might be."""
-    return _without_foot(_without_headers(sheet, roles), roles)
+    return _without_foot(_without_fence(_without_headers(sheet, roles)), roles)
+
+
+def _without_fence(sheet: Sheet) -> Sheet:
+    """A table that was pasted from a chat may end with the line that closes its Markdown code block."""
+    last = len(sheet.rows) - 1
+    cells = _filled_cells(sheet, last) if last >= 0 else {}
+    is_fence = len(cells) == 1 and _FENCE.fullmatch(cells.get(next(iter(sheet.columns)), ""))
+    return sheet.take(np.arange(last)) if is_fence else sheet
 
 
 def _without_headers(sheet: Sheet, roles: Roles) -> Sheet:
