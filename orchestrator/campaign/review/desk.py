@@ -4,16 +4,12 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from sqlalchemy import func
-from sqlmodel import select
-
-from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.review.owner import Owner
 from orchestrator.campaign.setup.item_pages import Catalog
-from orchestrator.campaign.setup.settings import Settings, load_settings, stamps_of
-from orchestrator.campaign.store.database import campaign_row, daemon_lock, has_begun, open_store
-from orchestrator.campaign.store.intake import check_questions, take_in
-from orchestrator.campaign.store.schema import Item
+from orchestrator.campaign.setup.settings import Settings
+from orchestrator.campaign.store.database import daemon_lock, has_begun, open_store
+from orchestrator.campaign.store.intake import take_in
+from orchestrator.campaign.views.watched import Watched
 from orchestrator.clock import Clock
 from orchestrator.database import Database
 
@@ -26,9 +22,8 @@ class Desk:
     @property
     def owner(self) -> Owner:
         """With the campaign's files and items as they are now."""
-        settings = self._owner.records.settings
-        if self._stamp != self._stamp_of(settings):
-            self._load(load_settings(settings.path))
+        if self._records.is_stale():
+            self._load(self._records.current_settings())
         return self._owner
 
     def _load(self, settings: Settings) -> None:
@@ -37,15 +32,8 @@ class Desk:
                 if lock.acquire():  # or a run that is starting has taken the items in
                     with self._database.write() as session:
                         take_in(session, settings, Catalog(settings), time.time())
-        stamp = self._stamp_of(settings)
-        with self._database.read() as session:
-            check_questions(settings, campaign_row(session))
-        self._owner, self._stamp = Owner(Records(settings, self._database), self._who, self._clock), stamp
-
-    def _stamp_of(self, settings: Settings) -> object:
-        with self._database.read() as session:
-            campaign, last_item = campaign_row(session), session.exec(select(func.max(Item.id))).one()
-        return campaign.uid, last_item, stamps_of(settings.watched_files)
+        self._records = Watched(settings, self._database)
+        self._owner = Owner(self._records, self._who, self._clock)
 
 
 @contextmanager

@@ -6,16 +6,16 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import func
 from sqlmodel import select
 
 from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.item_pages import Catalog
-from orchestrator.campaign.setup.settings import Settings, load_settings, stamps_of
-from orchestrator.campaign.store.database import MIGRATIONS, campaign_row, has_begun, open_store
-from orchestrator.campaign.store.intake import check_questions, take_in
-from orchestrator.campaign.store.schema import Action, Campaign, Item
+from orchestrator.campaign.setup.settings import Settings, stamps_of
+from orchestrator.campaign.store.database import MIGRATIONS, has_begun, open_store
+from orchestrator.campaign.store.intake import take_in
+from orchestrator.campaign.store.schema import Action, Campaign
+from orchestrator.campaign.views.watched import Watched
 from orchestrator.database import Database
 from orchestrator.errors import InputError
 
@@ -45,35 +45,22 @@ def store_or_scratch(settings: Settings) -> Iterator[Database]:
         yield database
 
 
-class _Following(Records):
+class _Following(Watched):
     """Keeps up with a daemon that takes in items and labels while a page is open."""
-
-    def __init__(self, settings: Settings, database: Database, more_own: Path | None) -> None:
-        self._stamps = stamps_of(settings.watched_files)
-        with database.read() as session:
-            check_questions(settings, campaign_row(session))
-        super().__init__(settings, database, more_own)
 
     def read(self) -> Situation:
         while True:
-            if self._has_other_items() or stamps_of(self._stamps) != self._stamps:
+            if self.is_stale():
                 self._load_again()
             situation = super().read()
             if not self._has_other_items():
                 return situation
 
-    def _has_other_items(self) -> bool:
-        with self.database.read() as session:
-            return session.exec(select(func.max(Item.id))).one() != len(self.names) - 1
-
     def _load_again(self) -> None:
         """While a file is bad, the labels that it gave stand, unless the items are no longer the same."""
         settings, stamps = self.settings, stamps_of(self._stamps)
         try:
-            edited = stamps[settings.path] != self._stamps[settings.path]
-            fresh = _Following(
-                load_settings(settings.path) if edited else settings, self.database, self.more_own
-            )
+            fresh = _Following(self.current_settings(), self.database, self.more_own)
         except InputError:
             self._stamps = stamps
             if not self._has_other_items():
