@@ -36,8 +36,8 @@ print(time.process_time() - start, file=open("fit-seconds", "w"))
 labels.sort_index().to_csv("theirs.csv")
 """
 READING = """
-import pathlib, orchestrator.cli.main, orchestrator.files.items
-orchestrator.cli.main._start_arrow_without_pandas()
+import pathlib, sys, orchestrator.cli.main, orchestrator.files.items
+sys.meta_path.insert(0, orchestrator.cli.main._NoPandas())
 orchestrator.files.items.read_items(pathlib.Path("items.csv"))
 """
 COMMANDS = {
@@ -79,9 +79,15 @@ def run_once(command: list[str], code: Path) -> tuple[float, float]:
         Path("new.toml").unlink(missing_ok=True)
     environment = os.environ | {"PYTHONPATH": str(code)}
     process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return cost_of(process)
+
+
+def cost_of(process: subprocess.Popen[bytes], exit_code: int = 0) -> tuple[float, float]:
+    """Wait for it to end. CPU seconds and peak megabytes."""
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {command}")
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != exit_code:
+        raise SystemExit(f"failed with {process.returncode}: {process.args!r:.300}")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
 
 

@@ -11,12 +11,12 @@ from orchestrator.campaign.setup.item_pages import local_file
 from orchestrator.campaign.views.cards import shown_part
 from orchestrator.certifying.review import Review
 from orchestrator.console.labelling import Card, Queue, add_queue
-from orchestrator.console.site import Link, Site
+from orchestrator.console.site import Site
 from orchestrator.errors import InputError
 from orchestrator.files.base.header import candidates, listed
 from orchestrator.files.labelled import NO_LABEL, shown_columns
 from orchestrator.media.clean import media_type
-from orchestrator.reports.campaign import Shown
+from orchestrator.reports.campaign import Link, Shown
 from orchestrator.task.labels import match_labels
 from orchestrator.task.task import CANT_TELL, Question
 

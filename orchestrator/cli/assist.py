@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from orchestrator.cli.campaign import CampaignFile, confirmer
+from orchestrator.cli.item_table import table_options
 from orchestrator.cli.output import JsonFlag, console, print_json
 from orchestrator.cli.reading import encoding_option
-from orchestrator.cli.setup import table_options
 from orchestrator.errors import CrowdtallyError, InputError
 
 if TYPE_CHECKING:

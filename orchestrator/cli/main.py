@@ -1,5 +1,7 @@
 """The `crowdtally` command."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -12,12 +14,13 @@ from orchestrator.cli import (
     campaign,
     certify,
     demo,
+    init,
     market,
     offline,
     people,
     recruit,
+    rehearse,
     screen,
-    setup,
     watch,
 )
 from orchestrator.errors import CrowdtallyError
@@ -31,7 +34,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(demo.commands)
-app.add_typer(setup.commands)
+app.add_typer(init.commands)
+app.add_typer(rehearse.commands)
 app.add_typer(assist.commands)
 app.add_typer(campaign.commands)
 app.add_typer(watch.commands)
@@ -62,25 +66,21 @@ def _options(
     pass
 
 
-def _start_arrow_without_pandas() -> None:
-    """Arrow imports pandas if it is installed, which takes longer than reading most files. It tries once."""
-    import pyarrow
+class _NoPandas:
+    """Arrow and scikit-learn import pandas if it is installed, which takes longer than reading most files."""
 
-    class NoPandas:
-        def find_spec(self, name: str, *_: object) -> None:
-            if name == "pandas":
-                raise ModuleNotFoundError(name)
-
-    sys.meta_path.insert(0, finder := NoPandas())
-    pyarrow.array([])
-    sys.meta_path.remove(finder)
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 def main() -> None:
     # Arrow's own allocator reserves a gigabyte of address space, which counts against `ulimit -v`.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    if sys.argv[1:2] in (["aggregate"], ["replay"], ["init"], ["preview"]):
-        _start_arrow_without_pandas()
+    if sys.argv[1:2] != ["embed"]:  # its libraries are not ours to restrict
+        sys.meta_path.insert(0, _NoPandas())
+    # Otherwise Python ends by collecting every imported object, which takes a quarter of a short command.
+    atexit.register(gc.freeze)
     try:
         app(prog_name="crowdtally")
     except CrowdtallyError as error:

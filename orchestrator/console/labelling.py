@@ -11,9 +11,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from orchestrator.console.site import Fields, Link, Site, number
+from orchestrator.console.site import Fields, Site, number
 from orchestrator.errors import InputError
-from orchestrator.reports.campaign import Shown, Written
+from orchestrator.reports.campaign import Link, Shown, Written
 from orchestrator.task.task import Question
 
 

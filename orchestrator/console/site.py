@@ -25,9 +25,6 @@ from orchestrator.media.clean import UnusableMedia, clean
 from orchestrator.reports.page import TEMPLATES
 from orchestrator.serving import serve_in_thread
 
-Link = Callable[[Path], str | None]
-"""Gives the page's address for a local file, or None to leave it out."""
-
 Fields = ImmutableMultiDict[str, str]
 """The fields of a form, or of an address's query."""
 

@@ -1,13 +1,16 @@
 """A campaign at one moment, as the page that is both its report and its dashboard."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from orchestrator.money import in_currency
-from orchestrator.reports import campaign_charts
 from orchestrator.reports.banner import Banner
 from orchestrator.reports.page import render
+
+Link = Callable[[Path], str | None]
+"""Gives the page's address for a local file, or None to leave it out."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,8 @@ class CampaignView:
 
 def campaign_page(view: CampaignView, *, live: bool, menu: Mapping[str, str] | None = None) -> str:
     """A live page fetches itself again and again. `menu` lists the pages beside it, by address."""
+    from orchestrator.reports import campaign_charts  # matplotlib is slow to import
+
     return render(
         "campaign.html",
         view=view,

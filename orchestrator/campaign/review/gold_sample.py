@@ -10,8 +10,9 @@ from orchestrator.campaign.setup.item_pages import Catalog
 from orchestrator.campaign.setup.settings import Settings
 from orchestrator.campaign.views.read_only import open_records
 from orchestrator.console.labelling import Card, add_queue
-from orchestrator.console.site import Link, Site
+from orchestrator.console.site import Site
 from orchestrator.files.write import write_table
+from orchestrator.reports.campaign import Link
 
 
 def gold_so_far(settings: Settings) -> tuple[int, int]:

@@ -11,8 +11,8 @@ from orchestrator.campaign.review.owner import Owner
 from orchestrator.campaign.views.cards import doubtful_items, results_of, shown_item, votes_on
 from orchestrator.campaign.views.written import written_on
 from orchestrator.console.labelling import Card, Queue
-from orchestrator.console.site import Link
 from orchestrator.inference.answers import Flags, Ints
+from orchestrator.reports.campaign import Link
 
 _SAMPLE_SHARE = 0.05
 _SAMPLE_FLOOR = 100

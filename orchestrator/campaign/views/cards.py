@@ -10,10 +10,9 @@ from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.buying.situation import Situation
 from orchestrator.campaign.setup.item_content import Part, parts_of
 from orchestrator.campaign.store.schema import Item
-from orchestrator.console.site import Link
 from orchestrator.inference.answers import Ints
 from orchestrator.media.clean import UnusableMedia, clean_address
-from orchestrator.reports.campaign import Shown
+from orchestrator.reports.campaign import Link, Shown
 
 
 def doubtful_items(situation: Situation) -> Ints:

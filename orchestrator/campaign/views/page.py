@@ -19,10 +19,9 @@ from orchestrator.campaign.views.projection import Outlook, outlook_of
 from orchestrator.campaign.views.rankings import rankings
 from orchestrator.campaign.views.status import Status, status_of
 from orchestrator.campaign.views.written import written_on
-from orchestrator.console.site import Link
 from orchestrator.money import Money
 from orchestrator.policy.states import SETTLED
-from orchestrator.reports.campaign import CampaignView, DoubtfulItem, Extras, Tile, WorkerRow
+from orchestrator.reports.campaign import CampaignView, DoubtfulItem, Extras, Link, Tile, WorkerRow
 from orchestrator.task.task import Question
 
 _DOUBTFUL_ITEMS = 12
