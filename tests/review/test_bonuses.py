@@ -3,6 +3,7 @@
 import pytest
 
 from orchestrator.api import Campaign
+from orchestrator.campaign import control
 from orchestrator.errors import InputError
 from orchestrator.market.core import accounts
 from orchestrator.market.core.base.schema import Entry, Requester
@@ -109,3 +110,24 @@ def test_a_daemon_that_waits_for_more_items_sends_a_bonus(world, owner):
     assert not world.daemon.is_resting()
     assert world.daemon.step(resting=True) == "converged"
     assert (paid(world), world.daemon.is_resting()) == ([(20, "Thanks")], True)
+
+
+def test_a_bonus_whose_assignment_a_restore_lost_moves_to_another_or_is_dropped(make_world, owner_of):
+    world = make_world(2, loopback=False).start()
+    world.tick()
+    names = [world.worker(name) for name in crowd(2)]
+    world.work(["w0"], limit=1)
+    world.tick()
+    backup = back_up(world)
+    world.work(crowd(2))
+    world.tick()
+    for name, amount in zip(names, ("0.10", "0.20"), strict=True):
+        owner_of(world.settings).bonus(name, amount, "Thanks")
+    world.tick()
+    lost = restore(world, backup)
+    with pytest.raises(InputError, match="back in time"):
+        world.tick()
+    control.resume(world.settings)
+    assert world.start().finish(lambda: world.work(crowd(5))) == "converged"
+    assert paid(world) == [(10, "Thanks")]
+    check_books(world, lost)

@@ -13,11 +13,10 @@ from sqlmodel import Session, col, select
 from orchestrator.campaign.buying.records import Records
 from orchestrator.campaign.review import set_aside
 from orchestrator.campaign.store.database import locked_campaign, open_hits
-from orchestrator.campaign.store.ledger import Ledger, available_cents
+from orchestrator.campaign.store.ledger import Ledger, assignment_for_bonus, available_cents
 from orchestrator.campaign.store.schema import (
     Act,
     Action,
-    Assignment,
     Bonus,
     Hit,
     Outcome,
@@ -90,11 +89,7 @@ class Owner:
             if earlier := session.exec(alike.where(Bonus.outcome != Outcome.DROPPED)).first():
                 return earlier
             self._refuse_stale((Act.BONUS,), worker)
-            paid = select(Assignment.id).where(
-                Assignment.worker_id == self._worker(session, worker).id,
-                col(Assignment.status).in_(["Submitted", "Approved"]),
-            )
-            assignment = session.exec(paid.order_by(col(Assignment.id).desc())).first()
+            assignment = assignment_for_bonus(session, self._worker(session, worker).id)
             if assignment is None:
                 raise InputError(f"worker {worker!r} has no assignment here that a bonus could go with")
             if cost > (left := available_cents(books.campaign)):

@@ -15,6 +15,12 @@ from orchestrator.campaign.store.schema import Assignment, Bonus, Campaign, Entr
 _ADD_ENTRY = insert(Entry)
 
 
+def assignment_for_bonus(session: Session, worker_id: int) -> int | None:
+    """The worker's latest one that the marketplace has paid or will pay."""
+    paid = col(Assignment.status).in_(["Submitted", "Approved"])
+    return session.exec(select(func.max(Assignment.id)).where(Assignment.worker_id == worker_id, paid)).one()
+
+
 def available_cents(campaign: Campaign) -> int:
     return max(0, campaign.budget_cents - campaign.held_cents - campaign.spent_cents - campaign.owed_cents)
 

@@ -11,10 +11,12 @@ from sqlalchemy import delete, func, update
 from sqlmodel import Session, col, select
 
 from orchestrator import log
-from orchestrator.campaign.store.ledger import Ledger
+from orchestrator.campaign.store.ledger import Ledger, assignment_for_bonus
 from orchestrator.campaign.store.notices import NoticeKind
 from orchestrator.campaign.store.schema import (
+    UNSETTLED_BONUS,
     Assignment,
+    Bonus,
     Ending,
     Entry,
     Hit,
@@ -87,6 +89,7 @@ def put_right(context: Context, findings: Sequence[Finding], found: Mark) -> boo
             _settle_purchases(books, findings, found)
         _halt(books, pause=restored)
         shortfalls = [_set_back(books, finding) for finding in changed]
+        _move_bonuses(books)
         for hit, places in shortfalls:  # last, so that the holds which the others gave up are free
             books.hold_again(hit, places, note=_NOTE)
     if restored:
@@ -133,6 +136,18 @@ def _settle_purchases(books: Ledger, findings: Sequence[Finding], found: Mark) -
             if held_by > found.entry:  # a mark that covers the hold is written before the call is made
                 intent.outcome = Outcome.READY
     books.call_off()
+
+
+def _move_bonuses(books: Ledger) -> None:
+    """A bonus goes with an assignment. If that is lost, it goes with another of the worker's, if any."""
+    session = books.session
+    stranded = select(Bonus, Assignment.worker_id).join(Assignment)
+    stranded = stranded.where(UNSETTLED_BONUS, col(Assignment.remote_id).startswith(LOST_PREFIX))
+    for bonus, worker_id in session.exec(stranded).all():
+        if (other := assignment_for_bonus(session, worker_id)) is not None:
+            bonus.assignment_id = other
+        else:
+            books.drop_bonus(bonus, f"{_NOTE}, and has lost all of this worker's assignments")
 
 
 def _set_back(books: Ledger, finding: Finding) -> tuple[Hit, int]:
