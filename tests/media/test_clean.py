@@ -124,6 +124,7 @@ def test_damage_is_refused_or_survived(ending, at, noise):
         ).content
 
 
+@pytest.mark.slow
 def test_browsers_show_pictures_upright_and_play_recordings(browser):
     with browser.new_context() as context:
         tab = context.new_page()
