@@ -17,6 +17,7 @@ from tests.conftest import ROOT
 from tests.site.support import open_link, ready_for_keys, start_in
 
 
+@pytest.mark.slow
 def test_the_demo_beats_three_answers_at_a_fraction_of_the_cost_of_thirteen(crowdtally, tmp_path):
     done = crowdtally("demo", "--json", "--out", tmp_path)
     ours = json.loads(done.stdout)
@@ -36,6 +37,7 @@ def test_the_demo_beats_three_answers_at_a_fraction_of_the_cost_of_thirteen(crow
     assert len(read_csv(tmp_path / "answers.csv")) == ours["answers"]
 
 
+@pytest.mark.slow
 def test_a_recorded_crowd_gives_only_answers_that_it_really_gave(crowdtally, shared, tmp_path):
     source = shared / "crowds" / "web"  # five labels, and some items whose answers run out
     gold = read_csv(source / "gold.csv")[:20]
@@ -52,6 +54,7 @@ def test_a_recorded_crowd_gives_only_answers_that_it_really_gave(crowdtally, sha
     assert bought <= {tuple(row.values()) for row in given}
 
 
+@pytest.mark.slow
 def test_a_newcomer_works_beside_the_crowd_and_is_counted(browser, tmp_path):
     command = [sys.executable, "-m", "orchestrator", "demo", "--serve", "--out", str(tmp_path)]
     env = os.environ | {"PYTHONUNBUFFERED": "1"}

@@ -45,6 +45,7 @@ def staffed(make_world, monkeypatch):
     thread.join()
 
 
+@pytest.mark.slow
 def test_the_pages_example_runs_and_adds_items_mid_run(staffed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     example, names = re.search(r"```python\n(.*?)```", PAGE.read_text(), re.DOTALL)[1], {}
@@ -75,6 +76,7 @@ def test_a_follower_goes_on_after_the_end_and_can_be_paused_and_stopped(staffed)
     check_books(staffed)
 
 
+@pytest.mark.slow
 def test_wait_raises_what_ended_the_background_run(make_world):
     world = make_world(marketplace={"fees": {"percent": 0, "minimum": "0"}})
     campaign = Campaign(world.path, keys=tuple(world.env.values()))

@@ -27,6 +27,7 @@ def simulated(world, **traits):
     )
 
 
+@pytest.mark.slow
 def test_only_the_item_in_doubt_gets_more_answers(make_world):
     world = make_world(3).start()
     world.tick()
@@ -37,6 +38,7 @@ def test_only_the_item_in_doubt_gets_more_answers(make_world):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_items_in_doubt_are_repacked_and_hidden_from_those_who_saw_them(make_world):
     world = make_world(10, task={"items_per_hit": 5}, policy={"max_answers": 4}).start()
     world.tick()
@@ -50,6 +52,7 @@ def test_items_in_doubt_are_repacked_and_hidden_from_those_who_saw_them(make_wor
     assert world.charged_cents() == 7 * 6
 
 
+@pytest.mark.slow
 def test_a_hit_with_room_to_spare_waits_for_more_items_but_not_for_ever(make_world):
     world = make_world(10, task={"items_per_hit": 5}).start()
     world.tick()
@@ -64,6 +67,7 @@ def test_a_hit_with_room_to_spare_waits_for_more_items_but_not_for_ever(make_wor
     assert len(world.hits()) == 3
 
 
+@pytest.mark.slow
 def test_spare_slots_can_go_to_the_next_most_doubtful_items(make_world):
     world = make_world(3, task={"items_per_hit": 3, "fill_spare_slots": True}).start()
     world.tick()
@@ -72,6 +76,7 @@ def test_spare_slots_can_go_to_the_next_most_doubtful_items(make_world):
     assert sorted(world.items_in(world.accept("w4").question)) == ["i0", "i1", "i2"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("per_hit", [1, 10])
 def test_a_crowd_of_seven_finishes_with_no_repeats(make_world, per_hit):
     world = make_world(
@@ -86,6 +91,7 @@ def test_a_crowd_of_seven_finishes_with_no_repeats(make_world, per_hit):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_a_known_crowd_size_spares_the_wait_for_newcomers(make_world):
     world = make_world(1, workers={"crowd_size": 4}).start()
     for _ in range(3):
@@ -94,6 +100,7 @@ def test_a_known_crowd_size_spares_the_wait_for_newcomers(make_world):
     assert (state, world.labels("state")) == ("converged", {"i0": "no_workers_left"})
 
 
+@pytest.mark.slow
 def test_a_team_does_not_wait_for_the_places_of_one_who_is_excluded(make_world):
     given = {"task": {"items_per_hit": 20}, "policy": {"method": "filtered-vote"}}
     world = make_world(60, workers={"crowd_size": 3}, **given).start()
@@ -107,6 +114,7 @@ def test_a_team_does_not_wait_for_the_places_of_one_who_is_excluded(make_world):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_a_wait_for_newcomers_is_explained_and_can_be_ended(make_world):
     world = make_world(1).start()
     for _ in range(3):
@@ -123,6 +131,7 @@ def test_a_wait_for_newcomers_is_explained_and_can_be_ended(make_world):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_a_repeat_answer_is_paid_and_never_counts(make_world):
     world = make_world(2, task={"items_per_hit": 2}).start()
     world.tick()
@@ -138,6 +147,7 @@ def test_a_repeat_answer_is_paid_and_never_counts(make_world):
     ] == ["no"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "policy",
     [
@@ -171,6 +181,7 @@ def test_a_spammer_is_paid_discounted_and_kept_out(make_world, policy):
     assert world.accept("w1")
 
 
+@pytest.mark.slow
 def test_a_worker_who_sends_empty_forms_is_kept_out(make_world):
     world = make_world(60, task={"items_per_hit": 20}, policy={"method": "filtered-vote"}).start()
     world.tick()
@@ -181,6 +192,7 @@ def test_a_worker_who_sends_empty_forms_is_kept_out(make_world):
     assert world.charged_cents() == 12
 
 
+@pytest.mark.slow
 def test_nobody_is_kept_out_over_items_that_nobody_can_tell(make_world):
     task = {"items_per_hit": 20, "cant_tell": True}
     world = make_world(20, task=task, policy={"method": "filtered-vote", "max_answers": 4}).start()
@@ -188,6 +200,7 @@ def test_nobody_is_kept_out_over_items_that_nobody_can_tell(make_world):
     assert (world.status().workers, world.status().excluded_workers) == (4, 0)
 
 
+@pytest.mark.slow
 def test_a_short_budget_goes_to_the_items_most_in_doubt(make_world):
     votes = {"i0": "yyyn", "i1": "yynn", "i2": "yyyy", "i3": "yyyn"}
     world = make_world(4, budget="1.07", policy={"n": 4, "t": 0.2}).start()
@@ -217,6 +230,7 @@ def test_a_short_budget_goes_to_the_items_most_in_doubt(make_world):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_no_more_hits_are_open_than_the_setting_allows(make_world):
     world = make_world(7, marketplace={"max_open_hits": 3}).start()
     open_counts = []
@@ -229,6 +243,7 @@ def test_no_more_hits_are_open_than_the_setting_allows(make_world):
     assert open_counts == [3, 3, 1]
 
 
+@pytest.mark.slow
 def test_a_hit_that_nobody_takes_is_renewed_a_bounded_number_of_times(make_world):
     world = make_world(1, marketplace={"renewals": 2}).start()
     assert world.finish(lambda: 0) == "incomplete"
@@ -238,6 +253,7 @@ def test_a_hit_that_nobody_takes_is_renewed_a_bounded_number_of_times(make_world
     assert world.start().finish(lambda: world.work(crowd(3))) == "converged"
 
 
+@pytest.mark.slow
 def test_hits_are_not_given_up_while_a_slow_crowd_is_working_through_them(make_world):
     world = make_world(6, policy={"n": 1}, marketplace={"renewals": 1}).start()
     world.tick()
@@ -258,6 +274,7 @@ def test_worker_requirements_reach_the_hit(make_world):
     assert world.accept("near")
 
 
+@pytest.mark.slow
 def test_an_item_is_in_doubt_while_any_question_is(make_world):
     questions = [{"name": name, "text": f"A {name}?", "labels": ["yes", "no"]} for name in ("bird", "tree")]
     world = make_world(2, task={"question": None, "labels": None, "questions": questions}).start()
@@ -272,6 +289,7 @@ def test_an_item_is_in_doubt_while_any_question_is(make_world):
     assert list(world.export("answers")[0]) == ["item", "worker", "bird", "tree", "submitted_at"]
 
 
+@pytest.mark.slow
 def test_an_item_that_the_marketplace_refuses_holds_up_no_other(make_world):
     world = make_world(8, task={"items_per_hit": 4}).start()
     world.tap = lambda call: (
@@ -286,6 +304,7 @@ def test_an_item_that_the_marketplace_refuses_holds_up_no_other(make_world):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_a_live_run_buys_what_a_replay_of_the_same_order_buys(make_world, crowdtally):
     chance = random.Random(3)
     world = make_world(10)

@@ -11,6 +11,7 @@ from tests.campaign.world import REQUESTER, alternating, crowd, write_csv
 from tests.faults.invariants import check_books
 
 
+@pytest.mark.slow
 def test_added_items_are_taken_up_and_a_new_reward_applies_to_new_hits(make_world, database_url):
     world = make_world(1, database=database_url).start()
     world.finish(lambda: world.work(crowd(3)))
@@ -21,6 +22,7 @@ def test_added_items_are_taken_up_and_a_new_reward_applies_to_new_hits(make_worl
     check_books(world)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steer", [control.pause, control.resume])
 def test_items_added_beyond_the_budget_are_refused_and_can_be_taken_back(make_world, steer):
     world = make_world(1, budget="0.20").start()
@@ -75,6 +77,7 @@ def test_a_changed_or_missing_item_is_refused_by_name(make_world, items, named):
         world.start()
 
 
+@pytest.mark.slow
 def test_new_keys_pass_and_another_account_is_refused(make_world):
     world = make_world().start()
     world.tick()
@@ -94,6 +97,7 @@ def test_a_renamed_campaign_file_does_not_buy_everything_again(make_world):
         world.start()
 
 
+@pytest.mark.slow
 def test_an_old_copy_of_the_state_buys_nothing_and_can_be_stopped(make_world):
     world = make_world(4, marketplace={"max_open_hits": 2}).start()
     state, copy = world.settings.state_folder, world.folder / "copy"
@@ -122,6 +126,7 @@ def test_a_template_may_be_reworded_but_its_fields_keep_their_names(make_world):
         world.start()
 
 
+@pytest.mark.slow
 def test_further_answers_are_bought_under_the_new_instructions_and_requirements(make_world):
     world = make_world(1).start()
     world.tick()
@@ -133,6 +138,7 @@ def test_further_answers_are_bought_under_the_new_instructions_and_requirements(
     assert "Bats" in world.accept("grown").question
 
 
+@pytest.mark.slow
 def test_gold_for_an_item_that_no_run_has_taken_up_yet_is_passed_over(make_world):
     world = make_world(1).start()
     world.tick()

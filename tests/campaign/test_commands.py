@@ -56,6 +56,7 @@ def world(make_world):
     return make_world(3, marketplace={"poll_seconds": 0.1}, policy={"max_answers": 4})
 
 
+@pytest.mark.slow
 def test_run_shows_the_endpoint_and_the_cost_and_asks(world, crowdtally):
     declined = crowdtally("run", world.path, input="n\n", env=world.env)
     assert declined.returncode == 1
@@ -64,12 +65,14 @@ def test_run_shows_the_endpoint_and_the_cost_and_asks(world, crowdtally):
     assert not world.hits()
 
 
+@pytest.mark.slow
 def test_bad_input_exits_2_with_one_line(world, crowdtally):
     world.configure(policy={"t": 2})
     refused = crowdtally("run", world.path, "--yes", env=world.env)
     assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_is_clean_and_the_same_command_resumes(world, crowdtally, number):
     with process(world, "run", world.path, "--yes") as daemon:
@@ -87,6 +90,7 @@ def test_a_signal_is_clean_and_the_same_command_resumes(world, crowdtally, numbe
     check_books(world)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["gold", "predictions", "features"])
 def test_stop_does_the_work_itself_with_no_daemon_whatever_the_files_now_say(world, crowdtally, key):
     world.start().tick()
@@ -102,6 +106,7 @@ def test_stop_does_the_work_itself_with_no_daemon_whatever_the_files_now_say(wor
     check_books(world)
 
 
+@pytest.mark.slow
 def test_a_standby_takes_over_when_the_first_daemon_is_killed(world, database_url):
     world.configure(database=database_url)
     with process(world, "run", world.path, "--yes") as first:
@@ -115,6 +120,7 @@ def test_a_standby_takes_over_when_the_first_daemon_is_killed(world, database_ur
     check_books(world)
 
 
+@pytest.mark.slow
 def test_both_processes_survive_being_killed(make_world):
     """The workers reach the market's store directly, so they go on while its server is down."""
     with socket.create_server(("127.0.0.1", 0)) as probe:

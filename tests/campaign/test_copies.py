@@ -23,6 +23,7 @@ def texts(numbers):
     return {f"i{n}": f"Sentence {n}" for n in numbers}
 
 
+@pytest.mark.slow
 def test_a_file_moved_without_its_state_exits_2_and_names_start_over(make_world, crowdtally):
     world = make_world(2).start()
     world.finish(lambda: world.work(crowd(3)))
@@ -34,6 +35,7 @@ def test_a_file_moved_without_its_state_exits_2_and_names_start_over(make_world,
     assert "Go ahead?" in declined.stderr
 
 
+@pytest.mark.slow
 def test_start_over_buys_again_and_is_not_needed_to_resume(world):
     world.finish(lambda: world.work(crowd(3)))
     moved = copy_campaign(world, "moved", with_state=False)
@@ -107,6 +109,7 @@ def test_a_campaign_that_died_before_its_first_purchase_is_not_its_own_double(ma
     assert (world.start().tick(), world.tick(), len(world.hits())) == ("running", "running", 1)
 
 
+@pytest.mark.slow
 def test_of_two_copies_that_are_both_running_only_the_first_to_buy_goes_on(world):
     other = copy_campaign(world, "copy").start()
     world.work(crowd(3))
@@ -143,6 +146,7 @@ def test_two_copies_that_tick_at_the_same_moment_stay_within_the_budget(world, o
     check_books(winner)
 
 
+@pytest.mark.slow
 def test_a_copy_that_dies_in_two_turns_running_is_the_one_that_goes_on(world):
     other = copy_campaign(world, "copy")
     world.work(crowd(3))

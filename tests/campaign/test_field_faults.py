@@ -11,6 +11,7 @@ from orchestrator.mturk.xml import html_question, parse_question
 from tests.campaign.world import DAY, REQUESTER, Call, Crash, alternating, crowd, throttled
 
 
+@pytest.mark.slow
 def test_an_item_goes_on_in_a_second_hit_past_nine(make_world):
     world = make_world(1, policy={"max_answers": 12}).start()
     assert world.finish(lambda: world.work(crowd(12), alternating)) == "converged"
@@ -20,6 +21,7 @@ def test_an_item_goes_on_in_a_second_hit_past_nine(make_world):
     assert world.charged_cents() == 12 * 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "operation", ["CreateHIT", "CreateAdditionalAssignmentsForHIT", "UpdateExpirationForHIT"]
 )
@@ -43,6 +45,7 @@ def test_an_expiry_change_refused_as_a_repeat_is_no_error(make_world):
     assert world.hits()[0].expires_at == later
 
 
+@pytest.mark.slow
 def test_a_purchase_waits_for_funds_and_says_so(make_world):
     world = make_world(2, balance_cents=42, policy={"max_answers": 4}).start()
     world.tick()
@@ -60,6 +63,7 @@ def test_a_purchase_waits_for_funds_and_says_so(make_world):
     assert (world.status().answers, world.status().notice) == (8, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("items", "reward", "cents"), [(100, "0.01", 600), (1, "0.08", 30)])
 def test_the_quote_and_the_budget_check_match_the_markets_charges(make_world, items, reward, cents):
     world = make_world(items, loopback=False, task={"reward": reward}, budget=f"{(cents - 1) / 100:.2f}")
@@ -71,6 +75,7 @@ def test_the_quote_and_the_budget_check_match_the_markets_charges(make_world, it
     assert world.status().spent_cents == world.charged_cents() == cents
 
 
+@pytest.mark.slow
 def test_a_hit_of_ten_pays_the_surcharge_which_our_own_avoid(make_world):
     world = make_world(1, task={"reward": "0.10"}, policy={"n": 10}).start()
     world.finish(lambda: world.work(crowd(10)))
@@ -93,6 +98,7 @@ def test_throttling_does_not_end_a_large_batch(make_world):
     assert len({hit.annotation for hit in world.hits()}) == len(world.hits()) == 150
 
 
+@pytest.mark.slow
 def test_every_page_of_results_is_read(make_world, monkeypatch):
     monkeypatch.setattr("orchestrator.mturk.client._PAGE", 4)  # so that a HIT of 9 takes three pages
     world = make_world(11, policy={"n": 1}, loopback=False).start()
@@ -126,6 +132,7 @@ def test_119_hits_are_all_read_and_a_tick_with_no_news_does_nothing_else(make_wo
     assert world.context.records.evidence.fits == fits
 
 
+@pytest.mark.slow
 def test_auto_approval_between_listing_and_approving_counts_once(make_world):
     world = make_world(1).start()
     world.tick()
@@ -143,6 +150,7 @@ def test_auto_approval_between_listing_and_approving_counts_once(make_world):
     assert (world.status().answers, world.charged_cents()) == (3, 18)
 
 
+@pytest.mark.slow
 def test_an_assignment_id_that_passes_on_belongs_to_whoever_submits(make_world):
     world = make_world(1, policy={"n": 1}).start()
     world.tick()
@@ -194,6 +202,7 @@ def test_another_endpoint_is_refused_with_both_named(make_world):
     assert set(world.labels("state").values()) == {"open"}
 
 
+@pytest.mark.slow
 def test_export_works_while_hits_are_unfinished(make_world):
     world = make_world(10).start()
     world.tick()
@@ -222,6 +231,7 @@ def test_an_item_too_large_once_escaped_is_refused_by_row_with_its_size(make_wor
         world.start()
 
 
+@pytest.mark.slow
 def test_two_values_for_one_choice_are_stored_raw_and_count_for_neither(make_world):
     world = make_world(1, policy={"n": 1}).start()
     world.tick()

@@ -41,6 +41,7 @@ def test_too_many_items_and_labels_are_refused_before_anything_is_bought(make_wo
         make_world(4).start()
 
 
+@pytest.mark.slow
 def test_a_campaign_that_stored_a_text_without_its_apostrophe_goes_on(make_world, monkeypatch):
     def as_released(*arguments, **options):
         table = read_items(*arguments, **options)

@@ -32,6 +32,7 @@ def pages(world):
         return [question.xml for question in tx.session.scalars(select(Question).order_by(Question.hit_id))]
 
 
+@pytest.mark.slow
 def test_gold_rides_in_every_hit_and_looks_like_any_item(make_world):
     world = with_gold(make_world(36, task={"items_per_hit": 10}), 6, audit_share=0).start()
     world.tick()
@@ -44,6 +45,7 @@ def test_gold_rides_in_every_hit_and_looks_like_any_item(make_world):
     assert world.status().repeats == 0
 
 
+@pytest.mark.slow
 def test_only_audited_gold_yields_an_accuracy(make_world):
     def wrong_on_some(worker, item):
         return "no" if item in ("i0", "i2", "i4", "i6") else truth(worker, item)
@@ -77,6 +79,7 @@ def test_a_gold_label_that_the_task_lacks_is_named_by_row(make_world):
         world.start()
 
 
+@pytest.mark.slow
 def test_the_pilot_deepens_until_the_target_and_the_main_run_reuses_it(make_world):
     def first_two_are_wrong(worker, item):
         return truth(worker, item) if worker not in ("w0", "w1") else ("no", "yes")[int(item[1:]) % 2]
@@ -94,6 +97,7 @@ def test_the_pilot_deepens_until_the_target_and_the_main_run_reuses_it(make_worl
     check_books(world)
 
 
+@pytest.mark.slow
 def test_the_audit_sees_only_the_pilot_answers_that_the_policy_would_have_bought(make_world):
     world = with_gold(
         make_world(10, task={"items_per_hit": 10}, policy={"max_answers": 7}), 10, audit_share=1
@@ -107,6 +111,7 @@ def test_the_audit_sees_only_the_pilot_answers_that_the_policy_would_have_bought
     assert world.status().audit["label"].accuracy == 0.5
 
 
+@pytest.mark.slow
 def test_the_pilot_leaves_the_other_items_their_first_round(make_world):
     world = with_gold(make_world(4, budget="0.84"), 2).start()
     plan_pilot(world.daemon.steps, None)
@@ -127,6 +132,7 @@ def test_the_pilot_calibrates_on_the_question_that_is_named(make_world):
     assert (pilot.gold.tolist(), pilot.answers.label.tolist()) == ([1], [1, 1, 1])
 
 
+@pytest.mark.slow
 def test_with_no_gold_a_sample_is_written_and_never_overwritten(make_world):
     world = make_world(3000, loopback=False)
     sample = world.folder / "out" / "gold-sample.csv"
@@ -138,6 +144,7 @@ def test_with_no_gold_a_sample_is_written_and_never_overwritten(make_world):
     assert sample.read_text() == "half done"
 
 
+@pytest.mark.slow
 def test_a_campaign_starts_from_earlier_answers_and_buys_what_is_missing(make_world):
     world = make_world(3, answers="batch.csv")
     header = ["HITId", "AssignmentId", "WorkerId", "AssignmentStatus", "Input.item", "Answer.label"]
@@ -153,6 +160,7 @@ def test_a_campaign_starts_from_earlier_answers_and_buys_what_is_missing(make_wo
     assert (world.charged_cents(), set(world.labels("answers").values())) == (5 * 6, {"3"})
 
 
+@pytest.mark.slow
 def test_the_users_own_labels_settle_items_and_are_marked(make_world, crowdtally):
     world = make_world(2).start()
     world.tick()
@@ -168,6 +176,7 @@ def test_the_users_own_labels_settle_items_and_are_marked(make_world, crowdtally
     assert (first["label"], first["state"], float(first["p_no"])) == ("no", "own", 1)
 
 
+@pytest.mark.slow
 def test_a_stop_adds_no_unanswered_item_to_the_audit(make_world):
     world = with_gold(make_world(4), 4, audit_share=1).start()
     world.tick()
@@ -178,6 +187,7 @@ def test_a_stop_adds_no_unanswered_item_to_the_audit(make_world):
     assert (found.items, found.accuracy) == (2, 1)
 
 
+@pytest.mark.slow
 def test_a_second_pilot_also_keeps_its_answers_from_the_model(make_world):
     world = make_world(6, task={"items_per_hit": 3}, policy={"max_answers": 5})
     for count in (3, 6):
@@ -188,6 +198,7 @@ def test_a_second_pilot_also_keeps_its_answers_from_the_model(make_world):
     assert (set(evidence.stored), set(evidence.received)) == ({5}, {3})
 
 
+@pytest.mark.slow
 def test_gold_that_a_team_has_met_elsewhere_strands_no_hit(make_world):
     world = make_world(90, loopback=False, task={"items_per_hit": 10}, workers={"crowd_size": 3})
     with_gold(world, 16).start()

@@ -68,6 +68,7 @@ def test_more_barred_workers_than_requirements_are_all_kept_out(make_world):
     assert (world.status().answers, world.status().repeats) == (24, 0)
 
 
+@pytest.mark.slow
 def test_storing_and_paying_take_no_more_transactions_for_more_hits(make_world):
     counts = []
     for items in (2, 12):
@@ -81,6 +82,7 @@ def test_storing_and_paying_take_no_more_transactions_for_more_hits(make_world):
     assert 0 < counts[0] == counts[1]
 
 
+@pytest.mark.slow
 def test_a_large_campaign_buys_the_same_answers_with_fewer_fits(make_world, monkeypatch):
     outcomes = []
     for large in (10**9, 1):

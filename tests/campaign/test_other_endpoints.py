@@ -104,6 +104,7 @@ def test_repeats_use_up_the_items_limit_where_qualifications_do_nothing(make_wor
     assert (world.charged_cents(), set(world.labels("state").values())) == (5 * 6, {"at_limit"})
 
 
+@pytest.mark.slow
 def test_a_spell_of_refusals_does_not_shrink_the_hits(make_world):
     world = make_world(8, loopback=False, task={"items_per_hit": 4}, marketplace={"max_open_hits": 1}).start()
     world.tick()

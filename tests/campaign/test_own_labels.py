@@ -34,6 +34,7 @@ def test_correcting_the_crowd_afterwards_does_not_flatter_the_audit(make_world):
     assert (audit.items, audit.accuracy) == (4, 0.75)
 
 
+@pytest.mark.slow
 def test_an_own_label_that_contradicts_gold_is_refused_by_name(make_world, crowdtally):
     world = with_gold(make_world(4, loopback=False), 4)
     mine = world.folder / "mine.csv"
@@ -59,6 +60,7 @@ def test_gold_that_is_not_bought_does_not_prolong_the_pilot(piloted):
     assert pilot_result(piloted.daemon.steps).max_answers == 3
 
 
+@pytest.mark.slow
 def test_calibration_prices_a_fixed_three_as_status_does(piloted):
     pilot = pilot_result(piloted.daemon.steps)
     found = calibrate(search(*gold_subset(pilot.answers, pilot.gold), 3, shuffles=1, seed=0))

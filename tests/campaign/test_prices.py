@@ -49,6 +49,7 @@ def test_a_campaign_has_exactly_one_price(make_world, task, message):
         make_world(task=task).start()
 
 
+@pytest.mark.slow
 def test_a_budget_of_exactly_the_quote_buys_the_first_round(make_world):
     world = make_world(27, task=PER_ITEM, budget="1.22", marketplace={"max_open_hits": 1})
     with pytest.raises(InputError, match=r"takes \$1.23"):
@@ -58,6 +59,7 @@ def test_a_budget_of_exactly_the_quote_buys_the_first_round(make_world):
     assert (rewards(world), world.charged_cents(), world.status().spent_cents) == ([9, 25], 123, 123)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("floor", "reward"), [(None, 3), ("0.10", 10)])
 def test_one_item_in_doubt_costs_the_floor(make_world, floor, reward):
     world = make_world(20, task=PER_ITEM | {"min_reward": floor}).start()
@@ -66,12 +68,14 @@ def test_one_item_in_doubt_costs_the_floor(make_world, floor, reward):
     assert world.status().spent_cents == world.charged_cents() <= world.quote.most_cents
 
 
+@pytest.mark.slow
 def test_the_last_of_the_budget_buys_a_shorter_hit(make_world):
     world = make_world(20, task=PER_ITEM, budget="1.00").start()
     assert world.finish(lambda: world.work(crowd(5), split_on(*world.items))) == "out_of_budget"
     assert (rewards(world), world.status().answers, world.charged_cents()) == ([8, 25], 66, 100)
 
 
+@pytest.mark.slow
 def test_gold_does_not_pad_a_short_hit(make_world):
     world = make_world(30, task=PER_ITEM, gold={"file": "gold.csv", "audit_share": 0})
     write_csv(world.folder / "gold.csv", ["item", "label"], [(f"i{n}", "yes") for n in range(10, 30)])

@@ -24,6 +24,7 @@ def go_on(world, choose="yes"):
     return world.start().finish(lambda: world.work(crowd(4), choose))
 
 
+@pytest.mark.slow
 def test_lost_wages_are_listed_and_lost_hits_are_bought_again(make_world, database_url):
     world = begun(make_world, database=database_url)
     world.tick()

@@ -22,6 +22,7 @@ def someone_elses_hit(world, number=0):
     return world.context.marketplace.create_hit(hit, f"other{number}")
 
 
+@pytest.mark.slow
 def test_pause_stops_buying_and_keeps_paying(make_world, database_url):
     world = make_world(1, database=database_url).start()
     world.tick()
@@ -34,6 +35,7 @@ def test_pause_stops_buying_and_keeps_paying(make_world, database_url):
     assert world.charged_cents() == 24
 
 
+@pytest.mark.slow
 def test_stop_expires_our_hits_alone_and_pays_the_work_in_progress(make_world, database_url):
     world = make_world(2, database=database_url).start()
     world.tick()
@@ -59,6 +61,7 @@ def test_a_second_daemon_is_refused_until_the_first_is_gone(make_world, database
             assert lock.acquire()
 
 
+@pytest.mark.slow
 def test_an_outage_is_waited_out_with_ever_longer_pauses(make_world):
     world = make_world(1).start()
     world.tick()
@@ -78,6 +81,7 @@ def test_an_outage_is_waited_out_with_ever_longer_pauses(make_world):
     assert world.status().notice == ""
 
 
+@pytest.mark.slow
 def test_all_of_a_ticks_notices_are_kept_with_the_gravest_first(make_world):
     world = make_world(items=3, balance_cents=20).start()
     world.tick()
@@ -89,6 +93,7 @@ def test_all_of_a_ticks_notices_are_kept_with_the_gravest_first(make_world):
     assert status.notice == status.notices[0].text
 
 
+@pytest.mark.slow
 def test_a_hit_that_cannot_be_read_holds_up_no_other(make_world):
     world = make_world(4).start()
     world.tick()
@@ -103,6 +108,7 @@ def test_a_hit_that_cannot_be_read_holds_up_no_other(make_world):
     assert world.tick() == "converged"
 
 
+@pytest.mark.slow
 def test_work_that_the_user_rejected_costs_nothing(make_world):
     world = make_world(1).start()
     world.tick()
@@ -116,6 +122,7 @@ def test_work_that_the_user_rejected_costs_nothing(make_world):
     assert (world.status().spent_cents, world.status().held_cents, world.charged_cents()) == (12, 0, 12)
 
 
+@pytest.mark.slow
 def test_a_removed_task_is_released_reported_and_not_posted_again(make_world):
     world = make_world(5, marketplace={"max_open_hits": 2}).start()
     world.tick()
@@ -138,6 +145,7 @@ def test_a_hit_that_vanished_unread_is_written_off_rather_than_bought_again(make
     assert (world.status().spent_cents, world.status().held_cents, len(world.hits())) == (18, 0, 1)
 
 
+@pytest.mark.slow
 def test_a_task_that_the_marketplace_refuses_is_an_error_and_can_be_corrected(make_world):
     world = make_world(workers={"qualifications": [{"id": "NOSUCHTYPE"}]}).start()
     with pytest.raises(InputError, match=r"refuses this task.*NOSUCHTYPE"):
@@ -152,6 +160,7 @@ def check_corrected_fees_finish(world):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_fees_declared_too_low_are_caught_on_the_first_hit(make_world):
     world = make_world(market_settings=MarketSettings(fees={"percent": 60})).start()
     with pytest.raises(InputError, match=r"marketplace\.fees: .* charged \$0\.08 .* make it \$0\.06"):
@@ -160,6 +169,7 @@ def test_fees_declared_too_low_are_caught_on_the_first_hit(make_world):
     check_corrected_fees_finish(world)
 
 
+@pytest.mark.slow
 def test_a_rise_in_fees_during_a_run_does_not_break_the_cap(make_world):
     world = make_world(12, marketplace={"max_open_hits": 3}).start()
     world.tick()
@@ -170,6 +180,7 @@ def test_a_rise_in_fees_during_a_run_does_not_break_the_cap(make_world):
     check_corrected_fees_finish(world)
 
 
+@pytest.mark.slow
 def test_one_dear_purchase_does_not_end_a_run_whose_fees_have_held(make_world):
     world = make_world(4, marketplace={"max_open_hits": 2}).start()
     world.tick()
@@ -178,6 +189,7 @@ def test_one_dear_purchase_does_not_end_a_run_whose_fees_have_held(make_world):
     assert len(world.hits()) == 5
 
 
+@pytest.mark.slow
 def test_wrong_fees_also_withdraw_a_hit_whose_reply_was_lost(make_world):
     world = make_world(3, market_settings=MarketSettings(fees={"percent": 60})).start()
     world.once("CreateHIT", lambda call: call.lose_reply())
@@ -187,6 +199,7 @@ def test_wrong_fees_also_withdraw_a_hit_whose_reply_was_lost(make_world):
     check_corrected_fees_finish(world)
 
 
+@pytest.mark.slow
 def test_a_hit_whose_renewal_is_refused_is_replaced(make_world):
     world = make_world(1).start()
     world.tick()
@@ -199,6 +212,7 @@ def test_a_hit_whose_renewal_is_refused_is_replaced(make_world):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_an_item_whose_full_hit_is_removed_is_not_posted_again(make_world):
     world = make_world(1).start()
     world.tick()
@@ -210,6 +224,7 @@ def test_an_item_whose_full_hit_is_removed_is_not_posted_again(make_world):
     check_books(world)
 
 
+@pytest.mark.slow
 def test_another_campaign_spending_meanwhile_is_not_taken_for_a_fee(make_world):
     world = make_world().start()
 
@@ -221,6 +236,7 @@ def test_another_campaign_spending_meanwhile_is_not_taken_for_a_fee(make_world):
     assert world.finish(lambda: world.work(crowd(3))) == "converged"
 
 
+@pytest.mark.slow
 def test_fees_are_checked_on_an_extension_if_the_first_reply_was_lost(make_world):
     world = make_world(1, market_settings=MarketSettings(fees={"percent": 60})).start()
     world.once("CreateHIT", lambda call: call.lose_reply())
@@ -228,6 +244,7 @@ def test_fees_are_checked_on_an_extension_if_the_first_reply_was_lost(make_world
         world.finish(lambda: world.work(crowd(13), alternating))
 
 
+@pytest.mark.slow
 def test_an_unclear_balance_has_the_next_purchase_checked(make_world):
     world = make_world(market_settings=MarketSettings(fees={"percent": 60})).start()
 

@@ -71,6 +71,7 @@ def test_media_in_a_bucket_is_private_and_reached_by_a_signed_link(make_world, b
     assert httpx.get(link.partition("?")[0]).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_hit_whose_links_would_lapse_is_reposted_and_not_renewed(make_world, bucket):
     where = {"media_bucket": bucket, "lifetime_hours": 72, "renewals": 2}
     world = with_picture(make_world(marketplace=where)).start()
@@ -121,6 +122,7 @@ def strict_aws(moto_endpoint, bucket, tmp_path, monkeypatch):
         yield {"media_bucket": bucket, "queue_url": queue}, file
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("profile", ["storage", None], ids=["named", "default"])
 def test_s3_and_sqs_get_aws_keys_at_both_ends(make_world, strict_aws, moto_endpoint, profile):
     where, credentials = strict_aws
@@ -175,6 +177,7 @@ def notified(make_world, moto_endpoint):
     return world, take, lambda body: sqs.send_message(QueueUrl=url, MessageBody=body)
 
 
+@pytest.mark.slow
 def test_notifications_name_the_hits_to_read_however_they_are_jumbled(notified):
     world, take, send = notified
     world.work(crowd(3), alternating, limit=3)
@@ -192,6 +195,7 @@ def test_notifications_name_the_hits_to_read_however_they_are_jumbled(notified):
     assert (world.status().answers, world.charged_cents()) == (3, 18)
 
 
+@pytest.mark.slow
 def test_polling_finds_what_lost_notifications_would_have_told(notified):
     world, take, _ = notified
     world.work(["w0"])

@@ -153,6 +153,7 @@ def test_a_changed_label_voids_the_certificate_and_starting_over_keeps_the_answe
     assert folder.certificate()["void"] is None
 
 
+@pytest.mark.slow
 def test_edits_to_the_certified_file_void_it_and_are_never_overwritten(folder):
     folder.run()
     path, check = folder.out / "labels.csv", ["--check", str(folder.out / "certificate.json")]

@@ -7,6 +7,7 @@ from orchestrator.cli.main import app
 from tests.campaign.world import alternating, crowd
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["filtered-vote", "bayes"])
 def test_an_item_that_nobody_can_tell_ends_after_three_answers(make_world, method):
     world = make_world(4, task={"cant_tell": True}, policy={"method": method}).start()
@@ -15,6 +16,7 @@ def test_an_item_that_nobody_can_tell_ends_after_three_answers(make_world, metho
     assert (row["label"], row["answers"], row["state"]) == ("", "3", "cant_tell")
 
 
+@pytest.mark.slow
 def test_workers_who_never_give_a_label_do_not_end_items(make_world):
     world = make_world(40, task={"items_per_hit": 20}, policy={"method": "filtered-vote"}).start()
 
@@ -27,6 +29,7 @@ def test_workers_who_never_give_a_label_do_not_end_items(make_world):
     assert world.status().item_states == {"agreed": 40}
 
 
+@pytest.mark.slow
 def test_the_allowance_is_for_all_questions_together(make_world):
     questions = [{"name": name, "text": "Is it?", "labels": ["yes", "no"]} for name in "abc"]
     world = make_world(
@@ -42,6 +45,7 @@ def test_the_allowance_is_for_all_questions_together(make_world):
     assert world.status().answers == 69
 
 
+@pytest.mark.slow
 def test_status_counts_the_items_in_doubt_and_says_what_to_do(make_world):
     world = make_world(3, policy={"method": "filtered-vote", "n": 2}, workers={"crowd_size": 2}).start()
     world.finish(lambda: world.work(crowd(2), lambda w, item: alternating(w, item) if item == "i0" else "no"))

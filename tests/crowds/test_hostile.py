@@ -8,6 +8,7 @@ from tests.crowds.simulation import NAMED, Scenario, misleads, simulate
 METHODS = ["filtered-vote", "bayes"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("name", ["bots, no gold", "ring, gold"])
 def test_a_group_that_takes_every_hit_first_is_found_out_and_its_items_reopen(tmp_path, name, method):
@@ -29,11 +30,13 @@ def test_bots_that_nobody_can_check_are_not_believed(tmp_path):
     assert outcome.cents == 9 * 6
 
 
+@pytest.mark.slow
 def test_a_crowd_that_fails_the_gold_together_is_not_believed(tmp_path):
     scenario = Scenario(0, items=160, people={"ring": 9}, ring_noise=0.05, gold=100)
     assert simulate(scenario, tmp_path).states == {"gold": 100, "against_gold": 60}
 
 
+@pytest.mark.slow
 def test_checking_flawless_workers_costs_one_hits_answers_at_most(tmp_path, make_world):
     world = make_world(300, task={"items_per_hit": 20}, policy={"method": "filtered-vote"}).start()
 
@@ -70,6 +73,7 @@ def test_a_bot_that_gives_every_first_answer_does_not_get_the_team_excluded(tmp_
     assert outcome.accuracy >= 0.87
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [30, 54, 73, 86, 103])
 def test_mixed_crowds_never_mislead(tmp_path, seed):
     scenario = Scenario.drawn(seed)

@@ -18,16 +18,19 @@ from tests.faults.invariants import check_books, has_unsent_bonus
 from tests.faults.simulation import RATES, Run, Seat, simulate
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30))
 def test_the_books_are_right_after_seeded_faults(seed):
     simulate(seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(30, 36))
 def test_the_same_on_postgres(seed, new_postgres):
     simulate(seed, database=new_postgres())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [1, 2, 3, 4])
 def test_a_crash_at_each_call_and_commit_in_turn(tmp_path, first):
     """One item through a first round and an extension. The points are dealt out, to share the cores."""
@@ -90,6 +93,7 @@ def without_the_check_for_a_restore(monkeypatch):
     monkeypatch.setattr(account, "examine", lambda *args: [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("remove", "rates"),
     [

@@ -27,6 +27,7 @@ def clock():
     return time.time
 
 
+@pytest.mark.slow
 def test_the_aws_cli_creates_lists_extends_and_approves(market, keys, workers, url):
     program = shutil.which("aws") or absent("the AWS CLI is not on PATH")
     env = {
@@ -50,6 +51,7 @@ def test_the_aws_cli_creates_lists_extends_and_approves(market, keys, workers, u
     assert (hit["HITId"], hit["MaxAssignments"], hit["NumberOfAssignmentsCompleted"]) == (hit_id, 3, 1)
 
 
+@pytest.mark.slow
 def test_serve_is_on_loopback_survives_a_kill_stops_cleanly_and_logs_no_secret(market, keys, workers):
     with market_process(market.data) as (process, url):
         assert url.startswith("http://127.0.0.1:")
@@ -71,6 +73,7 @@ def test_serve_is_on_loopback_survives_a_kill_stops_cleanly_and_logs_no_secret(m
     assert "Traceback" not in output
 
 
+@pytest.mark.slow
 def test_a_port_in_use_is_one_message(crowdtally, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -79,6 +82,7 @@ def test_a_port_in_use_is_one_message(crowdtally, tmp_path):
     assert done.stderr.startswith(f"error: cannot listen on 127.0.0.1, port {port}: Address already in use")
 
 
+@pytest.mark.slow
 def test_two_processes_share_one_postgresql_database(tmp_path, new_postgres):
     data = tmp_path / "data"
     data.mkdir()
@@ -106,6 +110,7 @@ def test_two_processes_share_one_postgresql_database(tmp_path, new_postgres):
     assert not (data / "market.sqlite").exists()
 
 
+@pytest.mark.slow
 def test_links_begin_with_the_address_that_is_served(market, keys, crowdtally):
     with market_process(market.data) as (_, url):
         for command in ("invite Ann", "operator", "link add class --requester lab --entries 5", "link list"):

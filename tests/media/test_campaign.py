@@ -73,6 +73,7 @@ def test_a_report_carries_no_tags(tmp_path):
     assert SECRET not in base64.b64decode(Embedder()(tmp_path / "a.mp3").partition(",")[2])
 
 
+@pytest.mark.slow
 def test_a_file_overwritten_during_a_run_waits_until_it_is_put_back(with_photos):
     world = with_photos(["a.jpg", "b.jpg"], task={"items_per_hit": 1}).start()
     original = (world.folder / "b.jpg").read_bytes()
@@ -92,6 +93,7 @@ def test_a_false_name_is_refused_before_anything_is_posted(with_photos):
         world.start()
 
 
+@pytest.mark.slow
 def test_a_campaign_that_began_before_files_were_checked_goes_on_without_the_bad_one(
     with_photos, monkeypatch
 ):

@@ -116,6 +116,7 @@ def test_python_takes_mappings_and_frames_and_gives_back_the_same_ids():
     ]
 
 
+@pytest.mark.slow
 def test_aggregate_labels_unanswered_items_only_when_asked(crowdtally, files):
     command = [
         "aggregate",

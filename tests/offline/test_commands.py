@@ -185,6 +185,7 @@ def calibrated(crowd, crowdtally):
     return crowd / "calibration", json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_calibrate_chooses_the_highest_e_and_projects_its_cost(calibrated):
     out, found = calibrated
     grid = rows(out / "grid.csv")

@@ -28,6 +28,7 @@ def world(tmp_path):
     made.close()
 
 
+@pytest.mark.slow
 def test_a_pilot_gives_a_policy_that_the_campaign_can_use(world):
     with_gold(world, 20, per_hit=0)
     out = world.folder / "calibration"
@@ -51,6 +52,7 @@ def test_a_pilot_gives_a_policy_that_the_campaign_can_use(world):
     assert world.settings.policy.in_use() == tomllib.loads((out / "policy.toml").read_text())["policy"]
 
 
+@pytest.mark.slow
 def test_with_no_gold_it_writes_a_sample_and_spends_nothing(world, crowdtally):
     result = crowdtally("calibrate", world.path, "--out", world.folder, "--json", env=world.env)
     assert json.loads(result.stdout) == {"sample": str(world.folder / "gold-sample.csv")}
@@ -67,6 +69,7 @@ def test_a_pilot_too_shallow_to_search_is_refused_before_spending(world, setting
         collect_pilot(world.path, world.folder, target_accuracy=None, confirm=pytest.fail)
 
 
+@pytest.mark.slow
 def test_the_pilots_quote_stops_at_the_size_of_the_team(world):
     with_gold(world, 20, per_hit=0).configure(workers={"crowd_size": 4})
     assert "about $0.48 at 4 answers each" in plan_pilot(world.start().daemon.steps, None)
@@ -74,6 +77,7 @@ def test_the_pilots_quote_stops_at_the_size_of_the_team(world):
     assert world.charged_cents() == 48
 
 
+@pytest.mark.slow
 def test_a_campaign_says_at_its_end_whether_the_audit_bears_out_its_target(world):
     with_gold(world, 40, audit_share=1).configure(policy={"target_accuracy": 0.9})
     assert not world.start().status().against_target

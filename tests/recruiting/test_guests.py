@@ -113,6 +113,7 @@ def test_someone_who_was_never_given_a_hit_gets_no_code(market, client):
     assert links.go_on(market, home.rpartition("/")[2])[1].code is None
 
 
+@pytest.mark.slow
 def test_a_guest_goes_on_after_the_time_ran_out_in_chromium(site, market, client, browser):
     post(client, Question=task_page("A wren sang."), AssignmentDurationInSeconds=60)
     with browser.new_context() as context:

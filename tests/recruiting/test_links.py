@@ -150,6 +150,7 @@ def test_an_account_has_links_or_a_study_but_never_both(market, lab):
         links.add_link(market, "paid", links.LinkSettings(name="second", entries=1))
 
 
+@pytest.mark.slow
 def test_a_student_goes_through_in_chromium(site, market, client, browser):
     hit_ids = [post(client, Question=task_page(sentence)) for sentence in ("A wren sang.", "It rained.")]
     with browser.new_context() as context:

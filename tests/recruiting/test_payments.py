@@ -41,6 +41,7 @@ def test_a_submission_is_approved_only_after_its_assignment(running, client):
     assert payouts.all_earnings(running.market) == [], "the operator would pay them a second time"
 
 
+@pytest.mark.slow
 def test_approval_waits_until_the_participant_has_finished_on_prolific(running, client):
     submission = running.arrive("a")
     running.hand_in(submission)

@@ -50,6 +50,7 @@ def submission(site, market, client, fake):
     return submission
 
 
+@pytest.mark.slow
 def test_a_participant_goes_through_in_chromium(market, client, fake, submission, browser):
     with browser.new_context() as context:
         context.add_cookies([{"name": "submission", "value": submission.id, "url": fake.url}])
@@ -161,6 +162,7 @@ class Panel:
         return self.random.choice(["yes", "no"])
 
 
+@pytest.mark.slow
 def test_a_campaign_goes_from_no_workers_to_convergence(tmp_path, monkeypatch):
     truth = {f"i{number}": ("yes", "no")[number % 2] for number in range(90)}
     task = {"reward": "1.00", "items_per_hit": 30, "fill_spare_slots": True}

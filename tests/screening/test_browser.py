@@ -19,6 +19,7 @@ def tabs(browser, site):
         yield worker, operator
 
 
+@pytest.mark.slow
 def test_a_password_task_is_held_and_removed_while_an_ordinary_one_passes(requester, tabs):
     worker, operator = tabs
     phishing, ordinary = post(requester, **PHISHING), post(requester, **ORDINARY)
@@ -35,6 +36,7 @@ def test_a_password_task_is_held_and_removed_while_an_ordinary_one_passes(reques
     assert balance(requester) == "99.82"
 
 
+@pytest.mark.slow
 def test_a_worker_reports_a_task_and_the_operator_reads_it_as_text(requester, tabs):
     worker, operator = tabs
     markup = "<img src=x onerror=alert(1)>"

@@ -4,6 +4,8 @@ import json
 import tomllib
 from contextlib import ExitStack, closing
 
+import pytest
+
 from orchestrator.market.core.base.settings import MarketSettings, ScreeningSettings
 from orchestrator.screening.recipe import QUESTIONS
 from tests.campaign.world import World, crowd, read_csv
@@ -11,6 +13,7 @@ from tests.screening.support import EXAMPLE, LABELS, TASKS
 from tests.site.support import Site, press
 
 
+@pytest.mark.slow
 def test_the_examples_export_feeds_training_as_it_is(tmp_path, crowdtally):
     example = tomllib.loads((EXAMPLE / "campaign.toml").read_text("utf-8"))
     assert {question["name"]: question["text"] for question in example["task"]["questions"]} == QUESTIONS
@@ -32,6 +35,7 @@ def test_the_examples_export_feeds_training_as_it_is(tmp_path, crowdtally):
     assert [json.loads(trained.stdout)[label] for label in ("improper", "proper")] == [60, 90]
 
 
+@pytest.mark.slow
 def test_a_daemon_whose_hits_are_removed_frees_its_hold_and_posts_no_more(tmp_path):
     settings = MarketSettings(screening=ScreeningSettings(tasks=TASKS, expert=LABELS))
     items = dict.fromkeys("ab", "Enter your email address, your account password and your card number.")

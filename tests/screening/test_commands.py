@@ -34,6 +34,7 @@ def workers(tmp_path):
     return tmp_path / "workers.csv"
 
 
+@pytest.mark.slow
 def test_train_then_score_new_tasks(tmp_path, crowdtally, workers):
     model, new, scores = tmp_path / "model", tmp_path / "new.csv", tmp_path / "scores.csv"
     trained = crowdtally(

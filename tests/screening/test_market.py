@@ -149,6 +149,7 @@ def test_the_queue_says_that_its_model_rests_on_too_little(operator):
     assert "too few labelled tasks: 60 improper and 90 proper" in text(operator.get(QUEUE))
 
 
+@pytest.mark.slow
 def test_the_navigation_counts_waiting_tasks(site, requester, operator):
     def tab():
         return soup(operator.get("/operator/payouts")).select_one(f"nav a[href='{QUEUE}']").text

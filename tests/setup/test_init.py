@@ -26,6 +26,7 @@ def first_round_cents(settings, catalog):
         return Planner(situation, catalog, situation.want).first_round_cents()
 
 
+@pytest.mark.slow
 def test_7000_images_and_600_dollars_give_fair_pay_and_leave_room_for_doubt(tmp_path):
     picture(tmp_path / "photos" / "0.png")
     for number in range(1, 7000):

@@ -47,6 +47,7 @@ def test_a_store_that_exists_is_left_as_it_is(tmp_path):
     assert files_in(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_the_assumptions_move_the_forecast():
     campaign(20, policy={"max_answers": 6})
     good = as_json("rehearse", "birds.toml", *FLAWLESS, "--seconds-per-item", 3)
@@ -72,6 +73,7 @@ def test_several_questions_gold_a_template_and_requirements():
     assert (found["answers_per_item"], found["cost_cents"]) == (3, 4 * 3 * 125)
 
 
+@pytest.mark.slow
 def test_only_what_is_missing_is_bought():
     rows = [f"i{item},W{worker},yes" for item in range(10) for worker in range(2)]
     Path("earlier.csv").write_text("\n".join(["item,worker,label", *rows]))
@@ -80,6 +82,7 @@ def test_only_what_is_missing_is_bought():
     assert found["cost_cents"] == found["first_round_cents"] == 12
 
 
+@pytest.mark.slow
 def test_a_big_campaign_is_sampled_and_priced_at_its_own_hit_size(monkeypatch):
     monkeypatch.setattr(miniature, "_FIRST_ASSIGNMENTS", 9)
     file = campaign(1000, {"items_per_hit": 1})

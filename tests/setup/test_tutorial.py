@@ -74,6 +74,7 @@ def do_a_hit(person):
     person.post(frame["src"], data=fields).raise_for_status()
 
 
+@pytest.mark.slow
 def test_from_a_folder_of_images_to_labels(photos, tmp_path):
     tutorial = (ROOT / "docs/buying/tutorial.md").read_text("utf-8")
     init, add_requester, serve, invite, run, export = re.search("```sh\n(.*?)```", tutorial, re.S)[

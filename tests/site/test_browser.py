@@ -32,6 +32,7 @@ def external_url():
         yield f"{url}/task?topic=birds&page=1"
 
 
+@pytest.mark.slow
 def test_keys_answer_a_reload_keeps_them_and_the_next_hit_follows(requester, tab):
     first = post(requester, Question=task_page("great 😀", "a crow", "a cat"))
     post(requester, Question=task_page("an owl"))
@@ -51,6 +52,7 @@ def test_keys_answer_a_reload_keeps_them_and_the_next_hit_follows(requester, tab
     expect(tab.get_by_role("status")).to_contain_text("the last one")
 
 
+@pytest.mark.slow
 def test_a_page_written_for_amazon_keeps_its_draft_and_submits_here(requester, tab):
     html = """<!DOCTYPE html><form action="https://www.mturk.com/mturk/externalSubmit" method=post>
         <textarea name=why></textarea><input name=tag><input name=tag>
@@ -73,6 +75,7 @@ def test_a_page_written_for_amazon_keeps_its_draft_and_submits_here(requester, t
     assert answers(requester, hit_id) == [{"why": "鳥 & more", "tag": "black|loud", "seen": "a|b|"}]
 
 
+@pytest.mark.slow
 def test_it_all_works_without_script(market, requester, url, new_tab):
     hit_id = post(requester, Question=task_page("a crow"))
     frame = start_in(open_link(new_tab(java_script_enabled=False), url + invite(market, "Ann")))
@@ -82,6 +85,7 @@ def test_it_all_works_without_script(market, requester, url, new_tab):
     assert answers(requester, hit_id) == [{"k0.label": "yes"}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", ["localhost", "127.0.0.1"])
 def test_an_external_page_submits(requester, tab, external_url, host):
     hit_id = post(requester, Question=external(external_url.replace("127.0.0.1", host)))
@@ -92,6 +96,7 @@ def test_an_external_page_submits(requester, tab, external_url, host):
     assert answers(requester, hit_id) == [{"topic": "birds", "colour": "</script>red"}]
 
 
+@pytest.mark.slow
 def test_the_frame_waits_for_a_slow_style_sheet(requester, tab):
     post(requester, Question=task_page("a crow"))
     expect(start_in(tab).get_by_text("a crow")).to_be_visible()
@@ -109,6 +114,7 @@ def test_the_frame_waits_for_a_slow_style_sheet(requester, tab):
     assert order == ["style", "frame"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ["html", "external", "tab closed"])
 def test_an_answer_given_while_the_market_is_down_arrives(market, requester, new_tab, external_url, case):
     elsewhere = external(external_url.replace("127.0.0.1", "localhost"))
@@ -133,6 +139,7 @@ def test_an_answer_given_while_the_market_is_down_arrives(market, requester, new
     assert [answer["colour"] for answer in answers(requester, hit_id)] == ["red"]
 
 
+@pytest.mark.slow
 def test_the_current_question_takes_the_keyboard_back_when_the_frame_does(requester, tab):
     post(requester, Question=task_page("a crow", "a cat"))
     frame = start_in(tab)
@@ -144,6 +151,7 @@ def test_the_current_question_takes_the_keyboard_back_when_the_frame_does(reques
     expect(frame.locator("input:focus")).to_have_attribute("name", "k1.label")
 
 
+@pytest.mark.slow
 def test_a_late_answer_is_refused_in_plain_words(market, requester, tab):
     post(requester, Question=task_page("a crow"))
     start_in(tab)
@@ -153,6 +161,7 @@ def test_a_late_answer_is_refused_in_plain_words(market, requester, tab):
     expect(tab.get_by_role("status")).to_contain_text("time may have run out")
 
 
+@pytest.mark.slow
 def test_the_time_left_and_the_draft_outlast_an_outage(market, requester, tab):
     post(requester, Question=task_page("a crow", "a cat"))
     beat(market)
@@ -173,6 +182,7 @@ def test_the_time_left_and_the_draft_outlast_an_outage(market, requester, tab):
     expect(ready_for_keys(tab).get_by_role("status")).to_have_text("1 of 2 answered")
 
 
+@pytest.mark.slow
 def test_an_error_from_a_proxy_does_not_discard_the_answer(requester, tab):
     hit_id = post(requester, Question=task_page("a crow"))
     tab.route("**/submit", lambda route: route.fulfill(status=502, json={"error": "no upstream"}), times=1)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from sqlalchemy import select
@@ -68,6 +69,7 @@ def do_a_hit(tab, keys):
     return sorted(shown)
 
 
+@pytest.mark.slow
 def test_a_fourth_worker_is_offered_only_the_item_in_doubt(tmp_path, new_tab, crowdtally):
     with closing(Market(tmp_path / "market")) as market, serving(market) as site:
         keys = accounts.add_requester(market, "Bird lab", 1000)

@@ -32,6 +32,7 @@ def both(market, url, tab):
     return tab
 
 
+@pytest.mark.slow
 def test_an_html_question_reaches_nothing_in_its_frame_or_out_of_it(requester, url, both):
     post(requester, Question=task_page("a crow"))
     assert start_in(both).locator("form").evaluate(REACH, url) == []
@@ -40,6 +41,7 @@ def test_an_html_question_reaches_nothing_in_its_frame_or_out_of_it(requester, u
     assert both.goto(f"{url}/earnings").ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("host", "own"), [("localhost", ["cookies", "storage"]), ("127.0.0.1", [])])
 def test_an_external_page_reaches_only_what_is_its_own(requester, url, both, host, own):
     """Browsers share a host's cookies among its ports, so a page on the market's host is confined more."""

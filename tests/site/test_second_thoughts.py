@@ -22,6 +22,7 @@ def submit_no(tab, frame):
     expect(tab.get_by_role("status")).to_contain_text("Your answer is safe")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sender", ["this tab", "another tab"])
 def test_an_answer_changed_during_an_outage_is_the_one_that_arrives(requester, tab, url, sender):
     hit_id = post(requester, Question=task_page("a crow"))
@@ -38,6 +39,7 @@ def test_an_answer_changed_during_an_outage_is_the_one_that_arrives(requester, t
     assert answers(requester, hit_id) == [{"k0.label": "no"}]
 
 
+@pytest.mark.slow
 def test_a_change_that_comes_after_the_market_has_the_answer_is_not_called_safe(requester, tab):
     def lose_the_reply(route):
         route.fetch()
@@ -51,6 +53,7 @@ def test_a_change_that_comes_after_the_market_has_the_answer_is_not_called_safe(
     assert answers(requester, hit_id) == [{"k0.label": "yes"}]
 
 
+@pytest.mark.slow
 def test_return_asks_first_once_something_is_answered(requester, tab):
     post(requester, Question=task_page("a crow", "a cat"))
     asked, replies = [], ["accept", "dismiss", "dismiss"]

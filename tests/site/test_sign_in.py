@@ -113,6 +113,7 @@ def test_tokens_reach_neither_the_store_nor_the_servers_log(market):
         assert token.encode() not in written
 
 
+@pytest.mark.slow
 def test_the_commands_print_links_that_work(crowdtally, site, market):
     earlier = site.operator()
     invited = crowdtally("market", "invite", "Ann", "--data", market.data, "--locale", "JP", "--json")

@@ -92,6 +92,7 @@ def test_the_report_is_one_file_that_fetches_nothing(settings, tmp_path, tab):
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.slow
 def test_the_dashboard_follows_the_store_and_shows_how_the_run_ended(settings, tab):
     with serve_dashboard(settings) as url:
         with tab.expect_request("**/last"):
@@ -191,6 +192,7 @@ def test_a_campaign_that_never_ran_has_a_report_and_gains_no_state(tmp_path):
     assert not (tmp_path / "new.crowdtally").exists()
 
 
+@pytest.mark.slow
 def test_both_pages_stay_small_and_searchable_at_100_000_items(tmp_path, tab):
     settings = stored_campaign(tmp_path, ["yyy", "nnn", "yyny", "nnn", "ynny"] * 20_000)
     file = report(settings)
