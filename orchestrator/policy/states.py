@@ -47,7 +47,7 @@ _ADVICE = {
     ItemState.DISPUTED: "Two groups of workers each agree among themselves and contradict the other, and"
     " nothing shows which is right. Do not rely on these labels. Give about 40 of the items gold labels,"
     " and run again.",
-    ItemState.AGAINST_GOLD: "The workers agree with each other but do no better than chance on your gold."
+    ItemState.AGAINST_GOLD: "The workers agree with each other but do little better than chance on your gold."
     " Do not rely on these labels. Check the gold file and the instructions, or bring in other workers.",
     ItemState.UNCHECKED: "They rest on a few workers who always answer alike, as bots do, and nobody else has"
     " confirmed them. Add gold labels or another worker, and run again. If these workers are your whole"

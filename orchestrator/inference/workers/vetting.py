@@ -27,7 +27,7 @@ class Verdict(Enum):
     DISPUTED = auto()
     """Outsiders agree with each other and not with the group, and nothing shows who is right."""
     AGAINST_GOLD = auto()
-    """The group does no better than chance on gold, but nobody has been seen to do better."""
+    """The group does little better than chance on gold, but nobody has been seen to do better."""
     FOUND_OUT = auto()
 
 
