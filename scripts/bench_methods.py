@@ -59,6 +59,8 @@ def measure(folder: Path, shuffles: int) -> Iterator[tuple[str, float]]:
         for name, result in results.items():
             yield name, accuracy(result, rest if result is taught else truth)
             yield f"{name}: answers", len(result.used) / len(truth)
+        alone = results["bayes"]
+        yield "overconfidence", alone.beliefs.sureness()[truth >= 0].mean() - accuracy(alone, truth)
         assert isinstance(taught.audit, Audit) and isinstance(taught.score, Audit)
         yield "gain", accuracy(taught, rest) - accuracy(results["vote, 3"], rest)
         yield "covered", taught.audit.low <= taught.score.accuracy <= taught.audit.high
@@ -95,6 +97,9 @@ def main() -> None:
             " | ".join(f"{figures[c]:.3f} at {figures[f'{c}: answers']:.1f}" for c in columns),
             "|",
         )
+    gaps = [100 * abs(crowd["overconfidence"]) for crowd in crowds.values()]
+    print("\nWith no gold, points between the mean confidence of bayes and its accuracy:")
+    print(f"  {np.mean(gaps):.1f} on average, and {max(gaps):.1f} on the worst crowd")
     least = min(crowds, key=lambda crowd: crowds[crowd]["gain"])
     print(f"\nWith {GOLD_ITEMS} gold items, on the other items:")
     print(f"  points above the three-answer vote: {100 * mean['gain']:.1f}")

@@ -57,6 +57,12 @@ def measure(folder: Path, constants: Mapping[str, float], shuffles: int) -> Floa
     return found / shuffles
 
 
+def constants_to_try() -> list[str]:
+    """Not those for models, which these crowds lack, nor the one that changes only the confidence."""
+    names = [name for name in vars(tuning) if name.isupper() and name != "SHARED_ERROR"]
+    return names[: names.index("SAMPLE_SHARE")] + names[names.index("MOST_TO_WEIGH") + 1 :]
+
+
 def alternatives(name: str) -> dict[str, float]:
     value = getattr(tuning, name)
     found = {"half": value / 2, "double": (1 + value) / 2 if name in SHARES else value * 2}
@@ -81,7 +87,7 @@ def main() -> None:
 
     shipped, tried = on_all({}), dict[str, dict[float, Floats]]()
     print(f"Change in points of accuracy, at {100 * ANSWER_WORTH:g} points for one answer an item:")
-    for name in (name for name in vars(tuning) if name.isupper() and name != "SHARED_ERROR"):
+    for name in constants_to_try():
         others = alternatives(name)
         tried[name] = {getattr(tuning, name): shipped} | {v: on_all({name: v}) for v in others.values()}
         changes = (
