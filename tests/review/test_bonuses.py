@@ -131,3 +131,21 @@ def test_a_bonus_whose_assignment_a_restore_lost_moves_to_another_or_is_dropped(
     assert world.start().finish(lambda: world.work(crowd(5))) == "converged"
     assert paid(world) == [(10, "Thanks")]
     check_books(world, lost)
+
+
+def test_a_bonus_gives_way_to_hits_that_a_restore_brings_back(make_world, owner_of):
+    world = make_world(1, budget="0.18", loopback=False).start()
+    world.tick()
+    world.work(["w0"])
+    world.tick()
+    backup = back_up(world)
+    control.stop(world.settings)
+    assert "stopped" in [world.tick() for _ in range(3)]
+    owner_of(world.settings).bonus(world.worker("w0"), "0.10", "Thanks")
+    world.tick()
+    restore(world, backup)
+    with pytest.raises(InputError, match="back in time"):
+        world.tick()
+    assert world.start().finish(lambda: 0) == "stopped"
+    assert (paid(world), world.status().spent_cents) == ([], 6)
+    check_books(world)

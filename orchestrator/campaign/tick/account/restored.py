@@ -90,6 +90,7 @@ def put_right(context: Context, findings: Sequence[Finding], found: Mark) -> boo
         _halt(books, pause=restored)
         shortfalls = [_set_back(books, finding) for finding in changed]
         _move_bonuses(books)
+        _make_room(books, sum(places * hit.assignment_cents for hit, places in shortfalls), found)
         for hit, places in shortfalls:  # last, so that the holds which the others gave up are free
             books.hold_again(hit, places, note=_NOTE)
     if restored:
@@ -148,6 +149,19 @@ def _move_bonuses(books: Ledger) -> None:
             bonus.assignment_id = other
         else:
             books.drop_bonus(bonus, f"{_NOTE}, and has lost all of this worker's assignments")
+
+
+def _make_room(books: Ledger, cents: int, found: Mark) -> None:
+    """Money that was released from HITs which are now back may have gone to bonuses. The latest give way.
+
+    A mark that covers a bonus's hold is written before it is sent, so the marketplace has none of these.
+    """
+    campaign = books.campaign
+    since = select(Entry.bonus_id).group_by(col(Entry.bonus_id)).having(func.min(Entry.id) > found.entry)
+    unpaid = select(Bonus).where(UNSETTLED_BONUS, col(Bonus.id).in_(since)).order_by(col(Bonus.id).desc())
+    for bonus in books.session.exec(unpaid).all():
+        if campaign.spent_cents + campaign.held_cents + cents > campaign.budget_cents:
+            books.drop_bonus(bonus, f"{_NOTE}, and the HITs that came back need its share of the budget")
 
 
 def _set_back(books: Ledger, finding: Finding) -> tuple[Hit, int]:
