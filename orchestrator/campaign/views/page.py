@@ -103,7 +103,7 @@ def _model_tiles(status: Status, money: Money) -> Iterator[Tile]:
     for question, models in status.models.items():
         for model in models:
             figure = "unknown" if model.agreement is None else f"{model.agreement:.1%}"
-            yield Tile(headlines.titled(f"Model {model.name}", question), figure, str(model))
+            yield Tile(headlines.titled(f"Model “{model.name}”", question), figure, str(model))
     if status.models:
         spared = f"at least: {status.models_saved_answers:,} answers that the settled items did not need"
         yield Tile("Saved by the models", money(status.models_saved_cents), spared)

@@ -134,10 +134,11 @@ def _seconds_left(situation: Situation, cents_to_come: int, wanted: Floats) -> f
 
 
 def job_of(situation: Situation) -> Job:
-    """The campaign's items and prices. Items that it does not buy for are left out."""
+    """The campaign's items and prices. Items that it neither buys for nor predicts are left out."""
     settings, evidence = situation.records.settings, situation.records.evidence
     to_be_bought = situation.buyable & (not situation.state.finished)
-    have = _imported(situation)[to_be_bought | (evidence.stored > 0)]
+    predicted = np.any([decision.predicted for decision in situation.decisions], axis=0)
+    have = _imported(situation)[to_be_bought | (evidence.stored > 0) | predicted]
     return Job(
         items_having=np.bincount(have).tolist(),
         price=settings.price,
