@@ -92,7 +92,8 @@ class Models:
     @cached_property
     def lottery(self) -> Ints:
         """The covered items in a random order, which stays the same when items are added at the end."""
-        order = np.argsort(np.random.default_rng(1).random(len(self.covered)))
+        # Not a small seed: items that were made or ordered with the same one would give a lopsided sample.
+        order = np.argsort(np.random.default_rng(int.from_bytes(b"lottery")).random(len(self.covered)))
         return order[self.covered[order]]
 
     def take(self, items: Ints) -> Self:
