@@ -55,6 +55,9 @@ def test_a_good_model_saves_most_answers_and_status_says_so(tmp_path, crowdtally
         assert model.trusted and 0.8 < model.agreement < 1 and model.saved_answers > ITEMS
         assert status.models_saved_cents > status.spent_cents
         shown = crowdtally("status", world.path).stdout
+        fixed_three = json.loads(crowdtally("status", world.path, "--json").stdout)["baselines"][-1]
+        assert fixed_three["cost_cents"] == 3 * 6 * ITEMS / 20
+        assert not [row for row in rows if row["state"] == "at_limit" and int(row["answers"]) < 3]
         assert "model: agrees with people on" in shown and "by the models" in shown
         crowdtally("report", world.path, "--out", tmp_path / "report.html")
         assert "Saved by the models" in (tmp_path / "report.html").read_text(encoding="utf-8")

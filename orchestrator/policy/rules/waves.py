@@ -1,5 +1,6 @@
 """How `bayes` buys: one answer each, then in waves for the items where another does most good."""
 
+from dataclasses import replace
 from math import ceil
 
 import numpy as np
@@ -28,15 +29,25 @@ class Waves:
 
     def plan(self, policy: Limits, beliefs: Beliefs, supply: Supply, progress: Rounds) -> Plan:
         if beliefs.assistance:
-            return _plan_with_models(policy, beliefs, beliefs.assistance, supply, progress)
-        need = _need(policy, beliefs, supply.received, beliefs.heard < 2)
-        wave = next_wave(policy, need, ~supply.closed, supply.pending > 0, supply.batch)
-        return Plan((wave | (supply.received == 0)).astype(np.int64), need, need >= tuning.PRICE, progress)
+            plan = _plan_with_models(policy, beliefs, beliefs.assistance, supply, progress)
+        else:
+            plan = _plan(policy, beliefs, supply, progress)
+        if policy.answers_per_item is not None or plan.want[~supply.closed].any() or supply.pending.any():
+            return plan
+        # These would end in doubt for want of one answer, so they get it even if they do not fill a HIT.
+        last = (beliefs.tied | (plan.in_doubt & (supply.received == 1))) & ~beliefs.taught & ~supply.closed
+        return replace(plan, want=last.astype(np.int64))
 
     def why(self, policy: Limits, beliefs: Beliefs, item: int) -> str:
         if beliefs.assistance and beliefs.assistance.contradicted[item]:
             return "the answers differ from the prediction"
         return "among the least certain items"
+
+
+def _plan(policy: Limits, beliefs: Beliefs, supply: Supply, progress: Rounds) -> Plan:
+    need = _need(policy, beliefs, supply.received, beliefs.heard < 2)
+    wave = next_wave(policy, need, ~supply.closed, supply.pending > 0, supply.batch)
+    return Plan((wave | (supply.received == 0)).astype(np.int64), need, need >= tuning.PRICE, progress)
 
 
 def _plan_with_models(
