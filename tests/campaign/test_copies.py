@@ -4,11 +4,12 @@ import shutil
 
 import pytest
 
+from orchestrator.campaign import control
 from orchestrator.campaign.tick.base.mark import Mark
 from orchestrator.errors import InputError
-from tests.campaign.world import Call, Crash, crowd, write_csv
+from tests.campaign.world import DAY, Call, Crash, crowd, write_csv
 from tests.faults.invariants import check_books, check_cap
-from tests.faults.mishaps import copy_campaign
+from tests.faults.mishaps import back_up, copy_campaign, restore
 
 
 @pytest.fixture
@@ -181,3 +182,36 @@ def test_a_mark_is_read_back_as_it_was_written():
     mark = Mark("abc", ("01", "02"), 3, "ff", 40, 5, 6)
     assert [Mark.parse(f"Words. {each}") for each in (mark, Mark())] == [mark, Mark()]
     assert Mark.parse("Words. (12)") == Mark(purchases=12)
+
+
+def test_a_copy_does_not_repeat_a_purchase_that_the_other_has_confirmed_and_deleted(make_world):
+    def crash(call):
+        call.send()
+        raise Crash
+
+    world = make_world(1, loopback=False, budget="0.18").start()
+    world.once("CreateHIT", crash)
+    with pytest.raises(Crash):
+        world.tick()
+    other = copy_campaign(world, "copy")
+    world.clock.advance(2 * DAY)
+    assert world.start().finish(lambda: world.work(crowd(3))) == "converged"
+    with pytest.raises(InputError, match="old copy"):
+        other.start().finish(lambda: world.work(crowd(3)))
+    check_cap(world, 18)
+
+
+def test_a_copy_that_has_not_seen_a_restore_does_not_go_on_after_the_other_has(world):
+    for name in crowd(3):
+        world.worker(name)
+    backup = back_up(world)
+    world.work(crowd(3))
+    control.pause(world.settings)
+    world.tick()
+    restore(world, backup)
+    other = copy_campaign(world, "copy")
+    with pytest.raises(InputError, match="back in time"):
+        world.tick()
+    world.start().tick()
+    with pytest.raises(InputError, match="old copy"):
+        other.start()

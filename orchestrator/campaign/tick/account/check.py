@@ -10,6 +10,7 @@ from orchestrator.campaign.store.schema import Hit, Stage, State
 from orchestrator.campaign.tick.account.bonuses import doubt_lost_bonuses
 from orchestrator.campaign.tick.account.losses import examine
 from orchestrator.campaign.tick.account.restored import NOTICE, WentBack, forget_setup, put_right
+from orchestrator.campaign.tick.account.turns import take_turn
 from orchestrator.campaign.tick.account.watermark import (
     Account,
     Overtaken,
@@ -60,7 +61,12 @@ def _catch_up(account: Account, qualification: str, found: Mark | None) -> bool:
             forget_setup(books.session)
     elif own == found:
         account.mark = found
-    elif not restored:  # or the next tick writes it, so that no failure keeps the news from the user
+    elif restored:
+        pass  # the next tick writes it, so that no failure keeps the news from the user
+    elif NoticeKind.RESTORED in context.store.campaign().notices:
+        account.mark = found
+        take_turn(account)  # the new mark hides the restore, so a copy that has not seen it must not go on
+    else:
         account.write_mark(qualification, account.own_mark(found))
     return restored
 

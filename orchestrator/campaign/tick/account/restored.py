@@ -87,6 +87,7 @@ def put_right(context: Context, findings: Sequence[Finding], found: Mark) -> boo
         if restored:
             forget_setup(books.session)
             _settle_purchases(books, findings, found)
+        books.call_off()  # their holds may be the money that a HIT which is back needs
         _halt(books, pause=restored)
         shortfalls = [_set_back(books, finding) for finding in changed]
         _move_bonuses(books)
@@ -136,7 +137,6 @@ def _settle_purchases(books: Ledger, findings: Sequence[Finding], found: Mark) -
             held_by = session.exec(select(func.min(Entry.id)).where(Entry.hit_id == hit.id)).one()
             if held_by > found.entry:  # a mark that covers the hold is written before the call is made
                 intent.outcome = Outcome.READY
-    books.call_off()
 
 
 def _move_bonuses(books: Ledger) -> None:

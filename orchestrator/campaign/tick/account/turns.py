@@ -11,7 +11,7 @@ from contextlib import suppress
 from sqlmodel import col, select
 
 from orchestrator.campaign.store.schema import Intent, Outcome, Turn
-from orchestrator.campaign.tick.account.watermark import Account, Overtaken
+from orchestrator.campaign.tick.account.watermark import Account, Overtaken, has_confirmed_all
 from orchestrator.campaign.tick.base.context import Context
 from orchestrator.campaign.tick.base.mark import Mark
 from orchestrator.campaign.tick.hits.exclusion import NO_JUDGEMENT, exclusion_id, qualification_name
@@ -24,9 +24,14 @@ class RunBefore(InputError):
 
 
 def take_turn(account: Account) -> bool:
-    """False if the mark has changed since this tick checked it, in which case the next tick judges it."""
+    """False if the mark has changed since this tick checked it, in which case the next tick judges it.
+
+    Also while another copy knows more, since it may have deleted a HIT that this one would take for unsent.
+    """
     context = account.context
     qualification, found = exclusion_id(context), account.mark or Mark()
+    if not has_confirmed_all(context, found):
+        return False
 
     def lock(turn: Turn) -> str | None:
         claimed = _claim(context, turn)

@@ -53,12 +53,15 @@ class Account:
         self.mark = mark
 
     def own_mark(self, found: Mark) -> Mark:
-        """The mark that the store now calls for, in place of `found`, whose turn counts as won."""
+        """The mark that the store now calls for, in place of `found`, whose turn counts as won.
+
+        It keeps a higher count of purchases, which is from a copy that has confirmed more of them.
+        """
         with self.context.database.read() as session:
             mark = Mark(
                 entry=session.exec(select(func.coalesce(func.max(Entry.id), 0))).one(),
                 assignment=session.exec(select(func.coalesce(func.max(Assignment.id), 0))).one(),
-                purchases=_count(session, Outcome.DONE),
+                purchases=max(_count(session, Outcome.DONE), found.purchases),
             )
             taken = select(Turn).where(col(Turn.won) | (col(Turn.id) == found.turn))
             turn = session.exec(taken.order_by(col(Turn.id).desc()).limit(1)).first()
@@ -84,6 +87,12 @@ def refuse_old_copy(context: Context, found: Mark) -> None:
         )
     if found.claim != (turn.claim if turn else ""):
         raise Overtaken(context)
+
+
+def has_confirmed_all(context: Context, found: Mark) -> bool:
+    """If not, another copy has seen a purchase succeed that is still unknown to this one."""
+    with context.database.read() as session:
+        return _count(session, Outcome.DONE) >= found.purchases
 
 
 def _count(session: Session, *outcomes: Outcome) -> int:
