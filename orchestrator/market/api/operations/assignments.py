@@ -18,6 +18,7 @@ from orchestrator.market.core.base.schema import (
 )
 from orchestrator.market.core.rules import assignments, funds, hits
 from orchestrator.market.recruiting.prolific.books.exposure import spendable_cents
+from orchestrator.mturk.xml import WITHDRAWN
 
 OVERRIDE_SECONDS = 30 * 24 * 3600
 
@@ -90,7 +91,7 @@ def _read(call: Call, assignment: Assignment) -> Json:
 
 
 def _note_read(call: Call, assignment: Assignment) -> None:
-    if call.requester.workers_can_withdraw and assignment.read_at is None:
+    if call.requester.workers_can_withdraw and assignment.read_at is None and assignment.answer != WITHDRAWN:
         assignment.read_at = call.tx.now
 
 
