@@ -7,7 +7,7 @@ from orchestrator.campaign import control
 from orchestrator.errors import InputError
 from orchestrator.market.core.base.schema import Assignment
 from orchestrator.market.core.rules.assignments import withdraw
-from tests.campaign.world import Crash, alternating, crowd
+from tests.campaign.world import DAY, Call, Crash, alternating, crowd, refusal
 from tests.faults.invariants import check_books, check_cap
 from tests.faults.mishaps import back_up, restore
 
@@ -131,3 +131,18 @@ def test_a_backup_older_than_the_campaign_needs_the_users_word(make_world):
     assert go_on(world) == "converged"
     assert (world.status().answers, world.charged_cents()) == (12, 36)
     check_books(world, lost)
+
+
+def test_an_expired_hit_that_comes_back_takes_the_hold_of_its_lost_replacement(make_world):
+    world = make_world(1, loopback=False, budget="0.18", marketplace={"renewals": 1}).start()
+    world.tick()
+    world.clock.advance(30 * DAY)
+    backup = back_up(world)
+    world.once("CreateHIT", Call.lose_reply)
+    world.once("UpdateExpirationForHIT", lambda _call: refusal("InvalidState", "It cannot be renewed"))
+    world.tick()
+    restore(world, backup)
+    world.tick()
+    assert world.status().budget_cents == 18
+    assert world.finish(lambda: world.work(crowd(3))) == "converged"
+    check_books(world)

@@ -86,14 +86,15 @@ def put_right(context: Context, findings: Sequence[Finding], found: Mark) -> boo
     with context.store.books() as books:
         if restored:
             forget_setup(books.session)
-            _settle_purchases(books, findings, found)
-        books.call_off()  # their holds may be the money that a HIT which is back needs
-        _halt(books, pause=restored)
+        _settle_purchases(books, findings if restored else [], found)
+        budget_cents = books.campaign.budget_cents
         shortfalls = [_set_back(books, finding) for finding in changed]
         _move_bonuses(books)
         _make_room(books, sum(places * hit.assignment_cents for hit, places in shortfalls), found)
         for hit, places in shortfalls:  # last, so that the holds which the others gave up are free
             books.hold_again(hit, places, note=_NOTE)
+        restored |= books.campaign.budget_cents > budget_cents  # only the user may raise it for good
+        _halt(books, pause=restored)
     if restored:
         log.warn("marketplace_went_back", hits=len(changed), owed_cents=books.campaign.owed_cents)
     return restored
@@ -127,16 +128,21 @@ def _halt(books: Ledger, *, pause: bool) -> None:
 
 
 def _settle_purchases(books: Ledger, findings: Sequence[Finding], found: Mark) -> None:
-    """No call is still on its way after a restore, so a purchase that is not there never will be."""
+    """No call is still on its way after a restore, so a purchase that is not there never will be.
+
+    Those are called off, since their holds may be the money that a HIT which is back needs.
+    """
     session, views = books.session, {finding.hit.id: finding.view for finding in findings}
     for intent, hit in session.exec(select(Intent, Hit).join(Hit).where(intents.UNFINISHED)).all():
         if hit.id in views:
             view = views[hit.id]
             intent.outcome = Outcome.DONE if view and view.assignments >= hit.ordered else Outcome.READY
-        elif not hit.remote_id and found.entry:
-            held_by = session.exec(select(func.min(Entry.id)).where(Entry.hit_id == hit.id)).one()
+        elif found.entry:
+            holds = Entry.hit_id == hit.id, Entry.kind == "hold", col(Entry.bonus_id).is_(None)
+            held_by = session.exec(select(func.max(Entry.id)).where(*holds)).one()
             if held_by > found.entry:  # a mark that covers the hold is written before the call is made
                 intent.outcome = Outcome.READY
+    books.call_off()
 
 
 def _move_bonuses(books: Ledger) -> None:
