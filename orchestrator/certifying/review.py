@@ -23,7 +23,6 @@ from orchestrator.files.results import Columns, beside
 from orchestrator.files.write import replacing, write_table
 from orchestrator.inference.answers import Flags
 from orchestrator.policy import certificate
-from orchestrator.reports.page import render
 from orchestrator.task.labels import match_labels
 
 FILES = ("labels.csv", "certificate.json", "certificate.html")
@@ -314,6 +313,8 @@ class Review:
         )
 
     def _publish(self, issued: Certificate) -> None:
+        from orchestrator.reports.page import render  # or importing the Python API would load Jinja
+
         issued.save(self._certificate_file, indent=2)
         with replacing(self._page_file) as file:
             file.write(render("certificate.html", certificate=issued).encode())
